@@ -37,7 +37,7 @@ def call(callback: Callable, t: int | None, *arguments: Any) -> np.ndarray:
         returned = callback(*arguments)
     except Exception as error:
         error.add_note(f"Raised by {where(callback, t)}.")
-        if "read-only" in str(error):
+        if "read-only" in str(error) or "writable" in str(error):
             error.add_note("It may not edit particles, or an array that it has already returned.")
         raise
     if returned is None:

@@ -42,7 +42,8 @@ class Cloud:
     @property
     def rows(self) -> np.ndarray:
         """The particles as callbacks see them: one row each, with replicates run together."""
-        return self.particles.reshape(-1, *self.particles.shape[self.weights.ndim :])
+        x = self.particles
+        return x if self.weights.ndim == 1 else x.reshape(-1, *x.shape[2:])
 
     def copies(self, ancestors: np.ndarray) -> np.ndarray:
         """The particles with the given indices, each taken from its own replicate."""
@@ -53,8 +54,8 @@ class Cloud:
     @cached_property
     def ess(self) -> Any:
         """The effective sample size 1 / Σ W², from 1 to N; 0 if every weight is zero."""
-        squares = np.einsum("...n,...n", self.weights, self.weights)
-        return np.minimum((squares > 0) / np.maximum(squares, 1e-300), self.weights.shape[-1])
+        n, squares = self.weights.shape[-1], np.einsum("...n,...n", self.weights, self.weights)
+        return np.sign(squares) * n / np.maximum(n * squares, 1)  # rounding cannot take it past N
 
     def expect(self, phi: TestFunction | None = None) -> Any:
         """The weighted average Σ W φ(particle). By default φ is the state itself."""
@@ -76,6 +77,7 @@ class Cloud:
         values, axis = self._finite(self._values(phi)), self.weights.ndim - 1
         weights = self._spread(values)
         weights = weights + ~weights.any(axis, keepdims=True)  # a weightless cloud is all zeros
+        weights = weights / weights.max(axis, keepdims=True)  # equal weights now add up exactly
         found = np.quantile(values, np.asarray(q), axis, method="inverted_cdf", weights=weights)
         return np.moveaxis(found, np.ndim(q), 0) if axis else found
 

@@ -30,17 +30,21 @@ class FeynmanKac:
     kernels[t-1](x, rng) moves each row of x to time t.
     log_potentials[t](previous, x) is each row's log-weight at time t, given where it came from
     (None at time 0). An entry of None means no weighting and no resampling at that time.
-    selections[t], which only the variants need, replaces copy_by_weight at time t.
-
     Giving all the particles one shared random draw is an error, unless shared_draws is True.
+
+    Only the variants need the rest. selections[t] replaces copy_by_weight at time t, and
+    looks_ahead says that it uses the next observation. If sampled_columns is given, a particle's
+    later columns are computed from those, and must not be jittered.
     """
 
     initial: Initial
     kernels: Sequence[Kernel]
     log_potentials: Sequence[LogPotential | None]
     _: KW_ONLY
-    selections: Sequence[Selection] = ()
     shared_draws: bool = False
+    selections: Sequence[Selection] = ()
+    looks_ahead: bool = False
+    sampled_columns: int | None = None
 
     def __post_init__(self) -> None:
         if callable(self.kernels) or callable(self.log_potentials):

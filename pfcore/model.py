@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -44,38 +45,36 @@ class Model:
         return f"<{type(self).__name__}: a state-space model>"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Move:
-    """The model's initial law or its transition under one action, named for error messages."""
+    """A user's sampler with the action, if any, filled in. Errors quote it as it was called."""
 
-    model: Model
-    name: str
+    sampler: Callable
+    call: str  # such as "transition(x, rng)"
     action: tuple = ()
 
     def __call__(self, given: Any, rng: Generator) -> ArrayLike:
-        return getattr(self.model, self.name)(given, rng, *self.action)
+        return self.sampler(given, rng, *self.action)
 
-    @property
+    @cached_property
     def kind(self) -> tuple:
         """Actions of the same signs probably take the same branch of the user's code."""
-        return self.name, *map(_signs, self.action)
+        return self.call, *map(_signs, self.action)
 
     @property
     def __name__(self) -> str:
-        if self.name == "initial":
-            return "initial(n, rng)"
-        return "transition(x, rng" + "".join(f", action={_brief(a)}" for a in self.action) + ")"
+        return self.call[:-1] + "".join(f", action={_brief(a)}" for a in self.action) + ")"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Potential:
-    """The model's log-likelihood with one observation filled in."""
+    """A model's log-likelihood with one observation filled in."""
 
-    model: Model
+    log_likelihood: Callable
     y: Any
 
     def __call__(self, previous: np.ndarray | None, x: np.ndarray) -> ArrayLike:
-        return self.model.log_likelihood(self.y, x)
+        return self.log_likelihood(self.y, x)
 
     @property
     def __name__(self) -> str:
@@ -100,16 +99,20 @@ def bootstrap(model: Model, observations: Any, actions: Any = None) -> FeynmanKa
     observations[t] belongs to the state at time t; None or NaN means that there is none.
     actions[t-1], if given, drives the move to time t.
     """
+    return along(model, *timeline(observations, actions))
+
+
+def along(model: Model, ys: list, moves: list[tuple]) -> FeynmanKac:
+    """The same, for observations and actions that have been through timeline()."""
     if not isinstance(model, Model):
         raise TypeError(
             f"model must be a pfcore.Model; got {type(model).__name__}. "
             "Build one with pfcore.Model(initial, transition, log_likelihood)."
         )
-    ys, moves = timeline(observations, actions)
     return FeynmanKac(
-        Move(model, "initial"),
-        [Move(model, "transition", action) for action in moves],
-        [None if y is None else Potential(model, y) for y in ys],
+        Move(model.initial, "initial(n, rng)"),
+        [Move(model.transition, "transition(x, rng)", action) for action in moves],
+        [None if y is None else Potential(model.log_likelihood, y) for y in ys],
         shared_draws=model.shared_draws,
     )
 

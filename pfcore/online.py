@@ -35,10 +35,14 @@ class OnlineFilter:
         if replicates is not None:
             shape = (checks.count("replicates", replicates), *shape)
             checks.count("replicates × n_particles", shape[0] * shape[1])
-        shared_draws = build(model, [None], None).shared_draws
+        fk = build(model, [None], None)
+        if fk.looks_ahead:
+            raise ValueError(
+                "The auxiliary filter needs the next observation, so it cannot run online."
+            )
         self.model, self._build = model, build
         self.last: Step | None = None
-        self._settings = Settings(shape, resampling, ess_below, on_zero, shared_draws)
+        self._settings = Settings(shape, resampling, ess_below, on_zero, fk.shared_draws)
         (self._rng,) = checks.generators(rng, 1)
 
     def update(self, observation: Any, action: Any = _NO_ACTION) -> Step:
@@ -50,11 +54,7 @@ class OnlineFilter:
                 "To act before observing anything, call update(None) first."
             )
         ys = [observation] if self.last is None else [None, observation]
-        *earlier, stage = self._build(self.model, ys, actions).stages()
-        if any(hasattr(select, "looks_ahead") for *_, select in earlier):
-            raise ValueError(
-                "The auxiliary filter needs the next observation, so it cannot run online."
-            )
+        *_, stage = self._build(self.model, ys, actions).stages()
         saved = self._rng.bit_generator.state
         try:
             self.last = advance(self.last, *stage, self._settings, self._rng)

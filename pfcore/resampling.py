@@ -58,15 +58,16 @@ def _cdf(weights: ArrayLike) -> np.ndarray:
     w = np.asarray(weights, dtype=float)
     if w.ndim not in (1, 2) or w.size == 0 or (w.ndim == 2 and w.shape[1] == 1 and (w != 1).any()):
         raise ValueError(f"weights must have shape (N,) or (replicates, N); got {w.shape}.")
-    cdf = w.cumsum(axis=-1)
-    total = cdf[..., -1:].copy()
+    total = w.sum(axis=-1, keepdims=True)
     if not (w.min() >= 0 and total.min() > 0 and total.max() < np.inf):
         raise ValueError(
             "weights must be finite, non-negative and not all zero. "
             "If these are log-weights, pass np.exp(log_w - log_w.max())."
         )
-    cdf /= total
-    return cdf
+    shares = w / total
+    shares *= 2.0**62  # finer than any uniform draw; whole numbers add up exactly, and faster
+    running = shares.astype(np.int64).cumsum(axis=-1)
+    return np.divide(running, running[..., -1:], out=shares)
 
 
 def _merge(cdf: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -104,7 +105,7 @@ def _ancestors(below: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 def _fair_first(ancestors: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Swap each row's first entry with a uniformly random one."""
     n, flat = ancestors.shape[-1], ancestors.reshape(-1)
-    first = np.arange(0, flat.size, n)
-    lucky = first + (n * rng.random(len(first))).astype(np.intp)
+    first = np.arange(0, flat.size, n) if ancestors.ndim == 2 else 0
+    lucky = first + np.intp(n * rng.random(ancestors.shape[:-1]))
     flat[first], flat[lucky] = flat[lucky], flat[first]
     return ancestors

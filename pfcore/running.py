@@ -1,10 +1,7 @@
 """Repeat the step over a whole data set, for one run or for many replicates."""
 
 import math
-import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextvars import copy_context
 from dataclasses import fields, is_dataclass, replace
 from threading import Event
 from typing import Any
@@ -17,10 +14,15 @@ from pfcore.cloud import TestFunction
 from pfcore.feynman_kac import FeynmanKac
 from pfcore.result import Result
 from pfcore.step import Settings, Step, advance
+from pfcore.threads import in_order
 
-BLOCK = 2**15  # replicates run in blocks of about this many particles, which fit in a core's cache
+BLOCK = 2**15  # beyond this many particles, replicates are shared out among threads
 
 Block = tuple[Settings, Generator]
+
+# Once Linux's allocator has freed one large array, it keeps that much memory for reuse. Otherwise
+# it hands a large cloud back at every step, and fetching it again takes a fifth of the time.
+np.empty(4_000_000)
 
 
 def run(
@@ -46,36 +48,9 @@ def run(
     """
     blocks = _blocks(fk, n_particles, rng, replicates, resampling, ess_below, on_zero)
     checks.count("replicates × steps", (replicates or 1) * len(fk))
-    stop = Event()
-
-    def summarise(block: Block) -> list[np.ndarray]:
-        table = []
-        for step in _flow(fk, block):
-            if stop.is_set():
-                return []
-            try:
-                estimate = step.weighted.expect(phi)
-            except Exception as error:
-                error.add_note(f"Raised while estimating phi at step {step.t}.")
-                raise
-            flags = step.zero_weight, step.did_resample
-            table.append((estimate, step.weighted.ess, step.log_evidence, *flags))
-        columns = [np.array(column) for column in zip(*table, strict=True)]
-        return columns if replicates is None else [column.swapaxes(0, 1) for column in columns]
-
-    settings = blocks[0][0]
-    if len(blocks) == 1:
-        return Result(settings.shape[-1], resampling, ess_below, *summarise(blocks[0]))
-    workers = min(os.cpu_count() or 1, checks.LIMIT // settings.shape[-1])
-    with ThreadPoolExecutor(workers) as pool:
-        try:
-            jobs = [pool.submit(copy_context().run, summarise, block) for block in blocks]
-            wait(jobs, return_when=FIRST_EXCEPTION)
-        finally:
-            stop.set()  # after an error or an interrupt, the other threads give up too
-    parts = [job.result() for job in jobs]
-    columns = map(np.concatenate, zip(*parts, strict=True))
-    return Result(settings.shape[-1], resampling, ess_below, *columns)
+    n = int(n_particles)
+    parts = in_order(_summarise, [(fk, phi, block) for block in blocks], n)
+    return Result(n, resampling, ess_below, *map(_join, zip(*parts, strict=True)))
 
 
 def steps(
@@ -91,7 +66,8 @@ def steps(
     """Yield each step with its three clouds. For the same seed, this is the same run as run()."""
     blocks = _blocks(fk, n_particles, rng, replicates, resampling, ess_below, on_zero)
     checks.count("replicates × n_particles", (replicates or 1) * n_particles)
-    return (_join(parts) for parts in zip(*(_flow(fk, block) for block in blocks), strict=True))
+    flows, n = [(_flow(fk, block),) for block in blocks], int(n_particles)
+    return (_join(in_order(lambda flow, stop: next(flow), flows, n)) for _ in range(len(fk)))
 
 
 def _flow(fk: FeynmanKac, block: Block) -> Iterator[Step]:
@@ -99,6 +75,25 @@ def _flow(fk: FeynmanKac, block: Block) -> Iterator[Step]:
     for stage in fk.stages():
         step = advance(step, *stage, *block)
         yield step
+
+
+def _summarise(
+    fk: FeynmanKac, phi: TestFunction | None, block: Block, stop: Event | None
+) -> list[np.ndarray]:
+    """One block's share of each array in the Result."""
+    table = []
+    for step in _flow(fk, block):
+        try:
+            estimate = step.weighted.expect(phi)
+        except Exception as error:
+            error.add_note(f"Raised while estimating phi at step {step.t}.")
+            raise
+        flags = step.zero_weight, step.did_resample
+        table.append((estimate, step.weighted.ess, step.log_evidence, *flags))
+        if stop and stop.is_set():
+            break
+    time_axis = len(block[0].shape) - 1
+    return [np.array(column).swapaxes(0, time_axis) for column in zip(*table, strict=True)]
 
 
 def _blocks(fk: FeynmanKac, n: int, rng: Any, replicates: int | None, *choices: Any) -> list[Block]:
@@ -113,15 +108,25 @@ def _blocks(fk: FeynmanKac, n: int, rng: Any, replicates: int | None, *choices: 
     if replicates is not None:
         r = checks.count("replicates", replicates)
         checks.count("replicates × n_particles", r * n, most=checks.MOST_WORK)
-        k = 1 if r * n <= BLOCK else min(r, 2 * math.ceil(r * n / BLOCK / 2))
+        k = 1 if r * n <= BLOCK else min(r, _how_many_blocks(fk, n, r))
         shapes = [((r + i) // k, n) for i in range(k)]
     resampling, ess_below, on_zero = choices
     settings = [Settings(s, resampling, ess_below, on_zero, fk.shared_draws) for s in shapes]
     return list(zip(settings, checks.generators(rng, len(shapes)), strict=True))
 
 
+def _how_many_blocks(fk: FeynmanKac, n: int, replicates: int) -> int:
+    """An even number, each of at most 2 × BLOCK particles and 4 × BLOCK coordinates.
+
+    Smaller blocks make the threads wait for each other. In larger ones, a model's matrix products
+    start threads of their own, which compete with ours.
+    """
+    width = checks.states(fk.initial, 0, n, np.random.default_rng(0)).size // n
+    return 2 * math.ceil(replicates * n * max(width, 2) / (8 * BLOCK))
+
+
 def _join(parts: Sequence[Any]) -> Any:
-    """Stack the blocks' steps, or any field of them, along the replicate axis."""
+    """Stack the blocks' arrays, or their steps field by field, along the replicate axis."""
     first = parts[0]
     if len(parts) == 1 or isinstance(first, int):
         return first

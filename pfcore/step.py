@@ -85,8 +85,8 @@ def advance(
         parents = None if old is None else old.rows
         log_g = checks.log_potential(log_potential, t, parents, propagated.rows)
         weighted, log_d = weight(propagated, log_g.reshape(settings.shape))
-        share = np.inf if settings.ess_below is None else settings.ess_below
-        due = weighted.ess < share * settings.shape[-1]
+        share = settings.ess_below
+        due = log_d > -np.inf if share is None else weighted.ess < share * settings.shape[-1]
 
     zero = log_d == -np.inf
     if settings.on_zero == "raise" and np.count_nonzero(zero):

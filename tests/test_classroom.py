@@ -26,8 +26,8 @@ def fixed_axes():
 
 
 def plain(picture, n):
-    picture.ax.plot([2, 8], [3, n + 2])
-    picture.ax.bar([5], [0.1 * n], bottom=8)
+    picture.ax.plot([2, 8], [3, n + 2], color="green")
+    picture.ax.bar([5], [0.1 * n], bottom=8, color="red")
     picture.ax.set_title(f"n = {n}")
 
 
@@ -49,6 +49,8 @@ def clears(picture, n):
         (fixed_axes, lambda picture, n: picture.ax.legend(picture.ax.lines, [f"line {n}"])),
         (fixed_axes, lambda picture, n: picture.figure.suptitle(f"n = {n}")),
         (fixed_axes, lambda picture, n: picture.ax.grid(n == 2)),
+        (fixed_axes, lambda picture, n: picture.ax.xaxis.set_visible(n == 5)),
+        (fixed_axes, lambda picture, n: picture.ax.set_xticks([n + 0.5], minor=True)),
         (lambda: Picture("Autoscaled."), lambda picture, n: picture.ax.scatter([1, n], [1, n])),
     ],
 )
@@ -65,6 +67,18 @@ def test_a_quick_redraw_equals_drawing_from_scratch(build, draw):
     fresh.canvas.draw()
     assert (pixels(moved) != start).any()
     assert (pixels(moved) == np.asarray(fresh.pixels())).all()
+
+
+def test_default_colours_are_steady_and_differ_from_a_fixed_line():
+    picture, colours = Picture("Two lines."), []
+    (fixed,) = picture.ax.plot([0, 1])
+
+    @lab(picture, n=slider("n", [2, 5]))
+    def moved(picture, n):
+        colours.append(picture.ax.plot([0, n])[0].get_color())
+
+    moved.set(n=5)
+    assert colours[0] == colours[1] != fixed.get_color()
 
 
 def test_fixed_axes_are_drawn_only_once(monkeypatch):
@@ -113,6 +127,7 @@ def test_controls():
     assert list(particles(30, high=100).options.values()) == [1, 2, 5, 10, 20, 30, 50, 100]
     assert slider("x", np.linspace(0, 1, 11), start=0.3).start == 3
     assert choice("f", {"sine": np.sin, "cosine": np.cos}, start="cosine").start == 1
+    assert list(slider("x", [1e6 + 0.1, 1e6 + 0.2]).options.values()) == [1e6 + 0.1, 1e6 + 0.2]
     with pytest.raises(ValueError, match="no option 7"):
         slider("x", [1, 2], start=7)
 

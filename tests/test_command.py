@@ -44,6 +44,11 @@ def test_an_option_is_not_given_twice(launches):
     assert launches[0].count("--allow-root") == 1
 
 
+def test_another_root_does_not_open_a_lesson_that_is_not_there(launches):
+    command.main(["lab", "--notebook-dir=elsewhere"])
+    assert not [word for word in launches[0] if "root_dir" in word or "default_url" in word]
+
+
 def test_mistakes_get_a_message(launches, monkeypatch):
     Path("taken").touch()
     monkeypatch.setattr(command, "find_spec", lambda name: None)

@@ -157,7 +157,7 @@ def test_particle_storage_grows_with_neither_steps_nor_replicates(monkeypatch):
         tracemalloc.stop()
         return most
 
-    assert max(peak(50, 8), peak(5, 80)) < 1.3 * peak(5, 8)
+    assert max(peak(50, 16), peak(5, 160)) < 1.3 * peak(5, 16)  # 16 fill two blocks
 
 
 def test_an_interrupt_stops_every_block():
@@ -218,6 +218,12 @@ def test_cloud_summaries(replicates):
     assert (cloud.quantile([0, 0.25, 0.5, 0.9, 1]) == [1, 1, 2, 4, 4]).all()
     both = cloud.quantile([0.1, 0.5, 0.9], lambda x: np.column_stack([x, -x]))
     assert (both == [[1, -4], [2, -2], [4, -1]]).all()
+
+
+@pytest.mark.parametrize("n", [10, 20, 70, 100, 1000])
+def test_quantiles_of_equal_weights_are_order_statistics(n):
+    cloud = pf.Cloud.equally_weighted(np.arange(1.0, n + 1), (n,))
+    assert (cloud.quantile(np.arange(1, 10) / 10) == np.arange(1, 10) * n // 10).all()
 
 
 def test_importing_pfcore_loads_the_filter_alone():

@@ -47,6 +47,8 @@ def _control(label: str, values: Iterable | Mapping, start: Any, buttons: bool) 
     if not isinstance(values, Mapping):
         plain = [v.item() if isinstance(v, np.generic) else v for v in values]
         values = {f"{v:g}" if isinstance(v, float) else str(v): v for v in plain}
+        if len(values) < len(plain):  # six figures are too few to tell them apart
+            values = {str(v): v for v in plain}
     if not values:
         raise ValueError(f"{label} needs at least one option.")
     first = Control(label, values, 0, buttons)

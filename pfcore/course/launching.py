@@ -19,7 +19,7 @@ def _arguments(folder: Path, options: list[str]) -> list[str]:
     """Ours, except where the user's options set the same thing."""
     ours = {
         "root_dir|notebook-dir": f"--ServerApp.root_dir={folder.resolve()}",
-        "default_url": f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
+        "default_url|root_dir|notebook-dir": f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
     }
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         ours["allow-root|allow_root"] = "--allow-root"

@@ -1,13 +1,16 @@
 """Redraw a picture quickly, by painting only what a lab adds on a saved background.
 
 Axes, ticks and legends take most of Matplotlib's time and rarely change. When they do change,
-the background is drawn again, so the picture is always right and at worst slower.
+the background is drawn again, so the picture is right and at worst slower. The exception is a
+change to one tick's own label, which is not noticed.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -30,6 +33,9 @@ class Redrawer:
         self._fixed = set(self._contents())
         titles = [(title, title.get_text()) for ax in panels for title in _titles(ax)]
         before = [(ax, ax.dataLim.frozen(), len(ax.containers)) for ax in panels]
+        for ax in panels:  # each sketch gets the same colours, starting after the fixed lines'
+            colours, used = rcParams["axes.prop_cycle"].by_key()["color"], len(ax.lines)
+            ax.set_prop_cycle(color=np.roll(colours, -used, axis=0))
         try:
             yield
         finally:
@@ -40,7 +46,6 @@ class Redrawer:
             for ax, limits, n_containers in before:
                 ax.dataLim.set(limits)
                 ax.ignore_existing_data_limits = not ax.has_data()
-                ax.set_prop_cycle(None)
                 del ax.containers[n_containers:]
 
     def paint(self) -> None:
@@ -95,7 +100,12 @@ class Redrawer:
             frame += [ax.get_xlim(), ax.get_ylim(), ax.axison, ax.get_visible(), ax.get_aspect()]
             for axis in (ax.xaxis, ax.yaxis):
                 frame += [axis.get_major_locator(), axis.get_major_formatter()]
-                frame += [axis.label.get_text(), dict(axis.get_tick_params())]
+                frame += [axis.get_minor_locator(), axis.get_minor_formatter(), axis.get_visible()]
+                frame += [
+                    axis.label.get_text(),
+                    axis.get_tick_params(),
+                    axis.get_tick_params("minor"),
+                ]
         return frame
 
 

@@ -1,10 +1,8 @@
 """Cut a sweep into small independent jobs, and gather them from any executor."""
 
-import os
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing
-from itertools import islice
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from contextlib import closing
 from numbers import Integral
 from threading import Event
 from typing import Any
@@ -17,8 +15,8 @@ from pfcore.cloud import TestFunction
 from pfcore.experiments.study import Study
 from pfcore.feynman_kac import FeynmanKac
 from pfcore.running import BLOCK, steps
+from pfcore.threads import as_done
 
-QUEUED = 256  # the most jobs that an executor holds at once
 BAR = "sweep {percentage:3.0f}% |{bar}| {remaining} left"
 
 
@@ -39,7 +37,7 @@ def sweep(
     """Run the filter `replicates` times at each size, and keep its estimate of phi at one step.
 
     exact     the true value of that estimate, if it is known
-    executor  where to run; by default, a thread on each core. The result does not depend on it.
+    executor  where to run; by default, a pool of threads. The result does not depend on it.
     progress  show a bar once the sweep has run for a second
 
     Zero events follow the convention, and those runs stay in the study.
@@ -60,24 +58,16 @@ def sweep(
         raise ValueError(f"exact must be finite; got {exact!r}.")
     entropy = checks.generators(rng, 1)[0].integers(2**63, size=2).tolist()
 
-    stop = Event() if executor is None else None  # other executors' running jobs cannot be reached
     jobs = (
-        ((i, first), (fk, n, min(batch, r - first), [*entropy, n, first], step, phi, options, stop))
+        ((i, first), (fk, n, min(batch, r - first), [*entropy, n, first], step, phi, options))
         for i, n in enumerate(ns)
         for batch in [max(1, BLOCK // n)]
         for first in range(0, r, batch)
     )
     tables: list[np.ndarray] = []
-    with ExitStack() as stack:
-        if executor is None:
-            workers = min(os.cpu_count() or 1, checks.LIMIT // max(ns))
-            executor = stack.enter_context(ThreadPoolExecutor(workers))
-        if stop:
-            stack.callback(stop.set)
-        bar = stack.enter_context(
-            tqdm(total=r * sum(ns), delay=1, leave=False, disable=not progress, bar_format=BAR)
-        )
-        for (i, first), parts in stack.enter_context(closing(_as_done(executor, _job, jobs))):
+    bar = tqdm(total=r * sum(ns), delay=1, leave=False, disable=not progress, bar_format=BAR)
+    with bar, closing(as_done(_job, jobs, max(ns), executor)) as finished:
+        for (i, first), parts in finished:
             if truth is not None and truth.shape != parts[0].shape[1:]:
                 raise ValueError(
                     f"exact has shape {truth.shape}, but the estimate at one step has shape "
@@ -104,20 +94,3 @@ def _job(
         if step.t == t or (stop and stop.is_set()):
             break
     return step.weighted.expect(phi), step.log_evidence, step.zero_weight
-
-
-def _as_done(executor: Executor, function: Callable, jobs: Iterator[tuple]) -> Generator:
-    """Yield (label, result) as each job finishes. If the caller leaves, cancel the rest."""
-    pending: dict[Future, Any] = {}
-    try:
-        while True:
-            for label, arguments in islice(jobs, QUEUED - len(pending)):
-                pending[executor.submit(function, *arguments)] = label
-            if not pending:
-                return
-            # The timeout lets an interrupt through on Windows, where a bare wait cannot be broken.
-            for future in wait(pending, timeout=0.5, return_when=FIRST_COMPLETED).done:
-                yield pending.pop(future), future.result()
-    finally:
-        for future in pending:
-            future.cancel()

@@ -50,9 +50,7 @@ def _shaking(fk: FeynmanKac, positive: ArrayLike, noise: Callable) -> FeynmanKac
         raise TypeError(
             f"positive must be True, False, or one of them per coordinate; got {positive!r}."
         )
-    # Of a Rao-Blackwellised particle only the regime is sampled, so only that may be shaken.
-    columns = slice(getattr(fk.initial, "sampled_columns", None))
-    shake = partial(_shake, columns, positive, noise)
+    shake = partial(_shake, slice(fk.sampled_columns), positive, noise)
     return replace(fk, selections=[partial(shake, select) for *_, select in fk.stages()])
 
 

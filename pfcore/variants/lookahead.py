@@ -10,10 +10,10 @@ from numpy.random import Generator
 from pfcore import checks
 from pfcore.cloud import Cloud
 from pfcore.feynman_kac import FeynmanKac, Scheme, Selection, copy_by_weight
-from pfcore.model import Model, bootstrap
+from pfcore.model import Model, along
 from pfcore.observations import timeline
 from pfcore.step import weight
-from pfcore.variants.proposals import Proposal, guided
+from pfcore.variants.proposals import Proposal, guided_along
 
 
 def auxiliary(
@@ -30,16 +30,14 @@ def auxiliary(
     narrower than the truth can make the filter far worse than the bootstrap.
     """
     ys, moves = timeline(observations, actions)
-    actions = None if actions is None else [a for (a,) in moves]
-    if proposal is None:
-        plain = bootstrap(model, ys, actions)
-    else:
-        plain = guided(model, ys, actions, proposal=proposal)
+    plain = (
+        along(model, ys, moves) if proposal is None else guided_along(model, ys, moves, proposal)
+    )
     selections = [
         copy_by_weight if y is None else _favouring(lookahead, t, y, action)
         for t, (y, action) in enumerate(zip(ys[1:], moves, strict=True))
     ]
-    return replace(plain, selections=[*selections, copy_by_weight])
+    return replace(plain, selections=[*selections, copy_by_weight], looks_ahead=True)
 
 
 def _favouring(guess: Callable, t: int, y: Any, action: tuple) -> Selection:
@@ -61,5 +59,4 @@ def _favouring(guess: Callable, t: int, y: Any, action: tuple) -> Selection:
         weights = weight(copies, repayment)[0].weights
         return Cloud(copies.particles, weights, copies.log_weights + repayment), ancestors
 
-    vars(select)["looks_ahead"] = True
     return select

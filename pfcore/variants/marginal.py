@@ -141,18 +141,20 @@ def rao_blackwellised(
     def initial_regime(n: int, rng: Generator) -> Array:
         return observed(model.initial_regime(n, rng), np.tile(model.m0, (n, 1)), model.P0, ys[0])
 
-    def next_regime(y: Any, action: tuple, x: Array, rng: Generator) -> Array:
+    def next_regime(y: Any, x: Array, rng: Generator, *action: Any) -> Array:
         r, m, P = model.split(x)
         r, A, b, Q = model.moved(r, rng, *action)
         m, P = kalman.predict(m, P, A, Q)
         return observed(r, m + b, P, y)
 
-    kernels = [partial(next_regime, y, action) for y, action in zip(ys[1:], moves, strict=True)]
-    for kernel, action in zip(kernels, moves, strict=True):
-        vars(kernel).update(__name__="next_regime", kind=Move(model, "transition", action).kind)
-    vars(initial_regime)["sampled_columns"] = model.regime_size
-    potentials = [None if y is None else lambda old, x: x[:, -1] for y in ys]
-    return FeynmanKac(initial_regime, kernels, potentials, shared_draws=model.shared_draws)
+    pairs = zip(ys[1:], moves, strict=True)
+    return FeynmanKac(
+        initial_regime,
+        [Move(partial(next_regime, y), "next_regime(r, rng)", action) for y, action in pairs],
+        [None if y is None else lambda old, x: x[:, -1] for y in ys],
+        shared_draws=model.shared_draws,
+        sampled_columns=model.regime_size,
+    )
 
 
 def _row(*parts: Any) -> Array:

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from pfcore import checks
 from pfcore.exact.kalman import LinearSystem, square_root, times, update
 from pfcore.feynman_kac import FeynmanKac
-from pfcore.model import Model, bootstrap
+from pfcore.model import Model, Move, along
 from pfcore.observations import timeline
 
 Array = np.ndarray
@@ -41,10 +41,13 @@ def guided(
     model: Model, observations: Any, actions: Any = None, *, proposal: Proposal
 ) -> FeynmanKac:
     """The filter that moves by the proposal, or by the model where nothing is observed."""
+    return guided_along(model, *timeline(observations, actions), proposal)
+
+
+def guided_along(model: Model, ys: list, moves: list[tuple], proposal: Proposal) -> FeynmanKac:
     if not isinstance(proposal, Proposal):
         raise TypeError("proposal must be a pfcore.variants.Proposal(draw, log_correction).")
-    ys, moves = timeline(observations, actions)
-    plain = bootstrap(model, ys, None if actions is None else [a for (a,) in moves])
+    plain = along(model, ys, moves)
 
     def stage(t: int, move: Callable, likelihood: Any) -> tuple[Callable, Any]:
         y, action = ys[t], moves[t - 1] if t else ()
@@ -52,7 +55,7 @@ def guided(
         if y is None or sampler is None:
             return move, likelihood
 
-        def proposal_draw(given: Any, rng: Generator) -> Array:
+        def draw(given: Any, rng: Generator, *action: Any) -> Array:
             return sampler(given, y, rng, *action)
 
         def log_correction(old: Array | None, x: Array) -> Array:
@@ -66,8 +69,8 @@ def guided(
             )
             return np.add(*terms)
 
-        proposal_draw.kind = "proposal", getattr(move, "kind", None)  # type: ignore[attr-defined]
-        return proposal_draw, guided_weight
+        call = "proposal.draw(x, y, rng)" if t else "proposal.initial(n, y, rng)"
+        return Move(draw, call, action), guided_weight
 
     stages = [stage(t, move, g) for t, (move, g, _) in enumerate(plain.stages())]
     (initial, *kernels), potentials = zip(*stages, strict=True)
