@@ -19,14 +19,15 @@ def lesson(number):
 
 def test_each_counterexample_behaves_as_predicted(seed):
     it = lesson(8)
-    assert len(it.cases) == 11
+    cases = it.fatal | it.convergent | it.aimless
+    assert len(cases) == 11
 
     def batches(case, n):
         options = {"phi": case.phi, "replicates": 150, "on_zero": "convention"}
         runs = (pf.run(case.model(n), n, rng=[seed, i], **options) for i in range(30))
         return np.array([it.measure(case, run) for run in runs])
 
-    for name, case in it.cases.items():
+    for name, case in cases.items():
         if case.predicted:
             n = 4 if name.startswith("H4") else 200
             assert_mean(batches(case, n), case.predicted(n))
@@ -43,6 +44,16 @@ def test_the_bolus_example_by_quadrature_and_by_particles(rng):
     result = pf.run(fk, 10, rng=rng, replicates=100_000, on_zero="convention")
     assert_unbiased(result, np.log([1, *c]).cumsum(), [10 * np.exp(0.045), *means])
     assert_mean(result.zero_weight[:, 1], 0.593207**10)
+
+
+def test_the_particles_learn_the_half_life_that_the_grids_do(rng):
+    it = lesson(10)
+    fk, (exact, log_evidence) = it.learner(1), it.on_grids[1]
+    phi = lambda x: x[:, 1:] == np.arange(len(it.half_lives))  # noqa: E731
+    result = pf.run(fk, 300, rng=rng, replicates=600, phi=phi)
+    ratios = np.exp(result.log_evidence[:, -1:] - log_evidence)
+    assert_mean((ratios * result.estimate[:, -1])[:, 3:], exact[-1, 3:])
+    assert exact[-1, 3:].sum() > 0.99  # subject 1 is slow
 
 
 def test_the_robot_is_found_from_an_unknown_start(rng):
@@ -84,5 +95,5 @@ def test_one_runs_variance_matches_replicates(rng):
 def test_the_chain_has_the_exact_posterior(rng):
     it = lesson(13)
     statistics = np.column_stack([it.grid, np.log(it.grid) ** 2, it.tails])
-    chains = [it.pmmh(it.estimator(40, rng), 9, 1200, rng)[0][200:] for _ in range(25)]
+    chains = [it.pmmh(it.estimator(40, rng), 5, 1200, rng)[0][200:] for _ in range(25)]
     assert_mean(statistics[chains].mean(axis=1), it.posterior @ statistics)

@@ -11,7 +11,7 @@ import re
 import nbformat
 import numpy as np
 import pytest
-from notebooks_in_process import run_all
+from notebooks_in_process import run_all, run_cell
 from PIL import Image
 from wrong_answers import ALTERNATIVES, MISTAKES
 
@@ -130,6 +130,24 @@ def test_solutions_pass_and_mistakes_are_explained(lesson, seed):
                 assert all(word in verdict.message for word in words), (name, new, verdict)
             solved[name] = scope[name]
     assert list(solved) == asked
+
+
+def test_going_back_to_any_cell_gives_the_same_output(lesson):
+    """After Run All, with the solutions pasted in, and with nothing left in any cache."""
+    names, after_run_all = lesson.names, dict(lesson.names)
+    try:
+        for code, _ in lesson.solutions:
+            exec(code, names)
+        at_the_end = dict(names)
+        for cached in (v for v in names.values() if hasattr(v, "cache_clear")):
+            cached.cache_clear()
+        for source, shown in lesson.shown:
+            names.update(at_the_end)
+            if not CHECKED.search(source):
+                assert bool(run_cell(source, names)[1] == shown), source
+    finally:
+        names.clear()
+        names.update(after_run_all)
 
 
 def test_every_check_belongs_to_a_lesson():

@@ -113,8 +113,8 @@ MISTAKES = {
         ("np.r_[certain, lucky]", "rng.choice(n, size=n, p=W)", "for certain"),
     ],
     "ess_share": [
-        ("r**-d", "r**d", "reciprocal"),
-        ("r**-d", "1 / r", "multiply"),
+        ("kappa**-d", "kappa**d", "reciprocal"),
+        ("kappa**-d", "1 / kappa", "multiply"),
         ("(nu @ g) ** 2", "(nu @ g)", "Square the mean"),
     ],
     "halfway_correction": [

@@ -21,7 +21,8 @@ class Control:
         options = list(self.options)
         if self.buttons:
             look["style"] = {"description_width": "initial", "button_width": "auto"}
-            return widgets.ToggleButtons(options=options, index=self.start, **look)
+            beside = {"display": "flex", "flex_flow": "row nowrap", "align_items": "baseline"}
+            return widgets.ToggleButtons(options=options, index=self.start, layout=beside, **look)
         layout = {"width": "390px", "max_width": "100%"}
         return widgets.SelectionSlider(options=options, index=self.start, layout=layout, **look)
 

@@ -1,7 +1,7 @@
 """The raw values of a sweep, and what can be measured from them."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,10 @@ class Measured:
 
     def __getitem__(self, index: Any) -> "Measured":
         return Measured(self.value[index], self.error[index], self.low[index], self.high[index])
+
+    def scaled(self, factor: Any) -> "Measured":
+        """The same measurement in other units. The factor must be positive."""
+        return Measured(*(factor * part for part in astuple(self)))
 
     def __repr__(self) -> str:
         rows = zip(*map(np.ravel, (self.value, self.low, self.high)), strict=True)

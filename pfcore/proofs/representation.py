@@ -26,7 +26,7 @@ def _law(name: str) -> list:
     return law
 
 
-MU, STICKY = _law("mu"), _law("s")
+NU, STICKY = _law("nu"), _law("s")
 F = {s: [_law(f"f^{{({s},{x})}}") for x in (0, 1)] for s in range(1, T)}  # F[s][x][x']
 Q = [_law(f"q^{{({x})}}") for x in (0, 1)]
 SENSOR = [_law(f"l^{{({x})}}") for x in (0, 1)]  # SENSOR[x][y]
@@ -41,7 +41,7 @@ def _joint(independent: bool = True) -> dict[tuple, Any]:
             read = SENSOR[x][y]
             if s and not independent:
                 read = STICKY[0] * int(y == ys[-1]) + STICKY[1] * read
-            law[(*xs, x), (*ys, y)] = chance * (F[s][xs[-1]] if s else MU)[x] * read
+            law[(*xs, x), (*ys, y)] = chance * (F[s][xs[-1]] if s else NU)[x] * read
     return law
 
 
@@ -49,7 +49,7 @@ def _expect(function: Callable, length: int, past: tuple = ()) -> Any:
     """The mean of a function of the hidden path, by conditioning on one state after another."""
     if len(past) == length:
         return function(past)
-    law = F[len(past)][past[-1]] if past else MU
+    law = F[len(past)][past[-1]] if past else NU
     return sum(law[x] * _expect(function, length, (*past, x)) for x in (0, 1))
 
 
@@ -63,7 +63,7 @@ def _gamma(phi: Any, ys: tuple = DATA, t: int = T - 1) -> Any:
 
 def _p(xs: tuple, first: int = 0) -> Any:
     moves = math.prod(F[s][xs[s - 1]][xs[s]] for s in range(1, T))
-    return MU[xs[0]] * moves * _score(xs[first:], DATA[first:])
+    return NU[xs[0]] * moves * _score(xs[first:], DATA[first:])
 
 
 def _equal(words: str, left: Any, right: Any) -> Claim:

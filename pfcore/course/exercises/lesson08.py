@@ -26,4 +26,4 @@ def ess_share(answer: Callable, rng: Generator) -> str:
         }
         got = numbers(answer(nu, g, d), (), "one number")
         compare(got, r**-d, f"For nu = {nu.round(3)}, g = {g.round(3)} and d = {d}", mistakes)
-    return "Unless g is constant, r is above 1 and the share falls exponentially."
+    return "Unless g is constant, κ is above 1 and the share falls exponentially."

@@ -3,7 +3,7 @@
 from pfcore.course.pictures.beliefs import BeliefOverTime, HalfSteps, KeptWeights, Shapes
 from pfcore.course.pictures.convergence import Coverage, Evidence, Slope, ThreeAnswers
 from pfcore.course.pictures.degeneracy import FamilyTree, Jitter, LostMode, Schemes, Threshold
-from pfcore.course.pictures.drug import Concentrations, Forecast
+from pfcore.course.pictures.drug import Concentrations, Forecast, HalfLife
 from pfcore.course.pictures.limits import Dimension, Horizon, Switchboard
 from pfcore.course.pictures.parameters import Chain, Surface
 from pfcore.course.pictures.paths import Targets, Trellis
@@ -30,6 +30,7 @@ __all__ = [
     "FixedLag",
     "Forecast",
     "Gap",
+    "HalfLife",
     "HalfSteps",
     "Horizon",
     "Jitter",

@@ -48,8 +48,7 @@ class ThreeAnswers(Picture):
     ) -> None:
         left, right = self.axes
         known, sizes, i = list(exact), study.sizes, list(study.sizes).index(n)
-        chance, mse = study.error_probability(epsilon), study.mse()
-        scaled = Measured(*(sizes * part for part in (mse.value, mse.error, mse.low, mse.high)))
+        chance, scaled = study.error_probability(epsilon), study.mse().scaled(sizes)
         left.plot(
             known, [law.error_probability(epsilon) for law in exact.values()], color=style.EXACT
         )
@@ -96,9 +95,7 @@ class Slope(Picture):
             )
         size = study.spread() if study.exact is None else study.rmse()
         unit, used, slope = size.value[-1], study.sizes >= smallest, study.slope(smallest)
-        relative = Measured(
-            *(part / unit for part in (size.value, size.error, size.low, size.high))
-        )
+        relative = size.scaled(1 / unit)
         left.set_ylim(min(0.5, 0.8 * relative.low.min()), max(150, 1.2 * relative.high.max()))
         marks.error_bars(left, study.sizes, relative, style.WEIGHTED)
         x, y = np.log(study.sizes[used]), np.log(relative.value[used])

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from pfcore.course import style
-from pfcore.course.picture import Picture, dots, line
+from pfcore.course.picture import Picture, area, dots, line
 from pfcore.course.pictures import marks
 from pfcore.data import Record
 from pfcore.exact import GridFilter
@@ -100,6 +100,44 @@ class Concentrations(Picture):
             f"Last: particles {last}, grid {middle[-1]:.3g} ({low[-1]:.3g}–{high[-1]:.3g})",
             size=12,
         )
+
+
+class HalfLife(Picture):
+    def __init__(self, half_lives: Sequence[float]) -> None:
+        super().__init__(
+            "Left: the samples on a log scale, and the typical course from the latest one under each "
+            "half-life. Right: each half-life's probability, by grids and by particles.",
+            columns=2,
+        )
+        self.half_lives, (left, right) = half_lives, self.axes
+        _axes(left, 0, 36, 1)
+        marks.log_axis(left, "y", 0.3, 20, left.get_ylabel())
+        left.set_yticks([0.5, 1, 2, 5, 10])
+        right.set(xlim=(-0.6, len(half_lives) - 0.4), ylim=(0, 1.02))
+        right.set(xlabel="Half-life (h)", ylabel="Probability")
+        right.set_xticks(range(len(half_lives)), [f"{h:g}" for h in half_lives])
+        self.key(
+            SAMPLE,
+            dots("still to come", style.DATA, "x", alpha=0.4),
+            area("exact", style.EXACT),
+            area("particles", style.WEIGHTED),
+        )
+
+    def draw(
+        self, record: Record, k: int, later: Array, courses: Array, exact: Array, found: Array
+    ) -> None:
+        """courses has a row for each half-life, and a column for each of the later times."""
+        left, right = self.axes
+        times, values = np.array(record.times), [rs[0].value for rs in record.readings]
+        for course, chance in zip(courses, exact, strict=True):
+            left.plot(later, course, color=style.EXACT, linewidth=0.2 + 6 * chance)
+        left.plot(times[: k + 1], values[: k + 1], "x", color=style.DATA, mew=2, ms=7)
+        left.plot(times[k + 1 :], values[k + 1 :], "x", color=style.DATA, alpha=0.4, ms=7)
+        left.set_title(f"After the sample at {times[k]:.1f} h")
+        marks.bars(right, exact, style.EXACT, -0.19, 0.36)
+        marks.bars(right, found, style.WEIGHTED, 0.19, 0.36)
+        means = (f"{p @ self.half_lives:.1f} h" for p in (found, exact))
+        right.set_title("Mean {}; exact {}".format(*means))
 
 
 class Forecast(Picture):

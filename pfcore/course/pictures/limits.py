@@ -1,6 +1,6 @@
 """Figures of the filter outside the theorem's hypotheses."""
 
-from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
@@ -20,9 +20,9 @@ class Switchboard(Picture):
             "For the chosen example, against N. Left: some estimates and the middle 90% of "
             "them all, with the right answer if there is one. Right: a measured statistic "
             "beside what theory predicts for it.",
-            columns=2, height=4.5,
+            columns=2, height=4.1,
         )  # fmt: skip
-        self.figure.set_layout_engine("constrained", rect=(0, 0, 1, 0.86))
+        self.figure.set_layout_engine("constrained", rect=(0, 0, 1, 0.91))
         self.sizes = sizes
         for ax in self.axes:
             marks.log_axis(ax, "x", sizes[0] / 1.2, sizes[-1] * 1.2, "Particles N")
@@ -36,22 +36,13 @@ class Switchboard(Picture):
             line("predicted", style.RIVAL, "--"),
         )
 
-    def draw(
-        self,
-        n: int,
-        verdict: str,
-        story: str,
-        truth: float | None,
-        estimates: Mapping[int, Array],
-        statistic: str,
-        measured: list[float],
-        predicted: list[float] | None,
-    ) -> None:
+    def draw(self, n: int, case: Any, estimates: list[Array], measured: list[float]) -> None:
+        """case is lesson 8's Case. The lists have an entry for each size."""
         left, right = self.axes
-        low, high = np.transpose([np.quantile(estimates[m], [0.05, 0.95]) for m in self.sizes])
-        some, i = np.array([estimates[m][:12] for m in self.sizes]), self.sizes.index(n)
-        self.figure.text(0.015, 0.945, verdict, fontsize=14, weight="bold")
-        self.figure.text(0.015, 0.885, story, fontsize=12)
+        truth, predicted = case.truth, case.predicted and [case.predicted(m) for m in self.sizes]
+        low, high = np.quantile(estimates, [0.05, 0.95], axis=1)
+        some, i = np.array(estimates)[:, :12], self.sizes.index(n)
+        self.figure.text(0.015, 0.935, case.model.__doc__, fontsize=13, weight="bold")
         marks.shade(left, self.sizes, low, high, style.WEIGHTED, 0.3)
         left.plot(
             np.outer(self.sizes, np.geomspace(0.9, 1.1, 12)).ravel(),
@@ -66,7 +57,7 @@ class Switchboard(Picture):
         left.set_title("No right answer" if truth is None else f"Right answer {truth:.3g}")
         right.plot(self.sizes, measured, "o", color=style.WEIGHTED, zorder=3)
         right.set_ylim(np.array([-0.04, 2]) * max(predicted or measured))
-        right.set_ylabel(statistic)
+        right.yaxis.label.set_text(case.statistic)  # set_ylabel would redraw the background
         if predicted:
             right.plot(self.sizes, predicted, "--", color=style.RIVAL, linewidth=2.5)
         forecast = f"predicted {predicted[i]:.3f}" if predicted else "should level off"
@@ -103,10 +94,10 @@ class Horizon(Picture):
 
 
 class Dimension(Picture):
-    def __init__(self, dimensions: list[int], r: float) -> None:
+    def __init__(self, dimensions: list[int], kappa: float) -> None:
         super().__init__(
             "Against the dimension d. Left: the effective sample size as a share of N, on a log "
-            "scale, following r to the power minus d until it reaches one particle. Right: the "
+            "scale, following kappa to the power minus d until it reaches one particle. Right: the "
             "error in the mean of one coordinate.",
             columns=2,
         )
@@ -114,11 +105,11 @@ class Dimension(Picture):
         for ax in self.axes:
             ax.set(xlim=(-2, dimensions[-1] + 2), xlabel="Dimension d")
         marks.log_axis(self.ax, "y", 1e-5, 1.5, "ESS / N")
-        self.ax.plot(d, r ** (-1.0 * d), "--", color=style.RIVAL)
+        self.ax.plot(d, kappa ** (-1.0 * d), "--", color=style.RIVAL)
         self.axes[1].set(ylim=(0, 1.1), ylabel="RMSE of coordinate 1")
         self.key(
             SIMULATED,
-            line("$r^{-d}$", style.RIVAL, "--"),
+            line(r"$\kappa^{-d}$", style.RIVAL, "--"),
             line("one particle, 1/N", style.DATA, ":"),
         )
 

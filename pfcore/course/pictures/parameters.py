@@ -8,7 +8,7 @@ from pfcore.course.picture import Picture, area, dots, line
 from pfcore.course.pictures import marks
 
 Array = np.ndarray
-LABEL = "Yearly step s (10⁸ m³)"
+LABEL = "Yearly step θ (10⁸ m³)"
 
 
 class Surface(Picture):
@@ -34,16 +34,15 @@ class Surface(Picture):
     def draw(self, estimates: Array) -> None:
         """estimates has a row for each value of the parameter."""
         runs = estimates.shape[1]
-        self.ax.plot(
-            self.grid.repeat(runs), estimates.ravel(), "o", color=style.WEIGHTED, ms=3.5, alpha=0.6
-        )
+        x = np.outer(self.grid, np.geomspace(0.94, 1.06, runs))  # nudged apart
+        self.ax.plot(x.ravel(), estimates.ravel(), "o", color=style.WEIGHTED, ms=3.5, alpha=0.7)
         self.ax.plot(
             self.grid, logsumexp(estimates, axis=1) - np.log(runs), "--", color=style.RIVAL
         )
         peaks = self.grid[estimates.argmax(axis=0)]
         self.ax.set_title(
             f"Noise at the peak: s.d. {estimates[self.best].std(ddof=1):.1f}.  "
-            f"Single sweeps peak at s = {peaks.min():.0f} to {peaks.max():.0f}"
+            f"Single sweeps peak at θ = {peaks.min():.0f} to {peaks.max():.0f}"
         )
 
 
@@ -55,7 +54,7 @@ class Chain(Picture):
             columns=2, sharey=True, width_ratios=[1.7, 1],
         )  # fmt: skip
         self.grid, self.posterior = grid, posterior
-        marks.log_axis(self.ax, "y", grid[0] / 1.1, grid[-1] * 1.1, LABEL)
+        marks.log_axis(self.ax, "y", grid[0] / 1.2, grid[-1] * 1.2, LABEL)
         self.ax.set(xlim=(0, length), xlabel="Iteration", yticks=[10, 20, 50, 100])
         self.axes[1].set(xlim=(0, 2.2 * posterior.max()), xlabel="Probability")
         self.key(
@@ -73,7 +72,7 @@ class Chain(Picture):
             *marks.threads(0, self.grid, shares, self.grid),
             color=style.WEIGHTED,
             alpha=marks.FILL,
-            lw=11,
+            lw=17,
             solid_capstyle="butt",
         )
         right.plot(self.posterior, self.grid, "o-", color=style.EXACT, ms=4, lw=1.5)

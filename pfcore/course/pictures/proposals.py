@@ -76,7 +76,7 @@ class EqualCost(Contest):
             names,
             {"low": 0.022, "high": 13, "label": "Sensor noise, s.d. (sharp on the left)"},
             {"low": 0.85, "high": 100, "label": "√budget × RMSE ÷ exact s.d."},
-            "Four filters at equal cost: error against sensor noise, with 95% intervals.",
+            "Four filters: error against sensor noise, with 95% intervals.",
         )
         self.ax.set_yticks([1, 2, 5, 10, 20, 50])
 
