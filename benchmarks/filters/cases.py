@@ -48,9 +48,9 @@ def callbacks(model, xp=np):
 
 
 def best_time(work):
-    """The quickest of up to 15 calls, as many as fit in a second, and at least two."""
+    """The quickest of up to ten calls, as many as fit in a third of a second."""
     times = []
-    while len(times) < 2 or (sum(times) < 1 and len(times) < 15):
+    while sum(times) < 1 / 3 and len(times) < 10:
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
@@ -63,7 +63,9 @@ def serve(prepare):
     prepare(model, scheme, replicates, n) returns a function that does the work. Its first call,
     which may compile, is not timed.
     """
+    case = None
     for line in sys.stdin:
-        work = prepare(*json.loads(line))
-        answer = np.ravel(work()).tolist()
+        if line != case:
+            case, work = line, prepare(*json.loads(line))
+            answer = np.ravel(work()).tolist()
         print(json.dumps([best_time(work), answer]), flush=True)

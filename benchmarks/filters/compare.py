@@ -10,6 +10,7 @@ from pathlib import Path
 import cases
 import numpy as np
 
+ROUNDS = 3  # the libraries take turns, so that a slow spell of the machine falls on them all
 ISOLATED = ["uv", "run", "--quiet", "--no-project", "--isolated", "--python", sys.executable]
 PARTICLES = [*ISOLATED, "--with", "particles==0.4", "--with", "numpy<2", "python"]
 LIBRARIES = {
@@ -44,9 +45,10 @@ def main():
         for name in workers:  # so that none is still starting up while another is timed
             ask(name, "level", "systematic", 1, 100)
         for (r, n), scheme, model in itertools.product(cases.SIZES, cases.POLICIES, cases.MODELS):
-            times, answers = {}, {}
-            for name in workers:
-                times[name], answers[name] = ask(name, model, scheme, r, n)
+            times, answers = dict.fromkeys(workers, np.inf), {}
+            for _, name in itertools.product(range(ROUNDS), workers):
+                taken, answers[name] = ask(name, model, scheme, r, n)
+                times[name] = min(times[name], taken)
             for peer in ("particles", "smcx", "tuned") if r > 1 else ():
                 if not agree(answers["pfcore"], answers[peer]):
                     sys.exit(f"{peer} disagrees with pfcore on {model}, {scheme}, N = {n}")

@@ -105,7 +105,7 @@ class Concentrations(Picture):
 class HalfLife(Picture):
     def __init__(self, half_lives: Sequence[float]) -> None:
         super().__init__(
-            "Left: the samples on a log scale, and the typical course from the latest one under each "
+            "Left: the samples on a log scale, and the course from the latest one under each "
             "half-life. Right: each half-life's probability, by grids and by particles.",
             columns=2,
         )
