@@ -36,6 +36,7 @@ MISTAKES = {
         ("np.exp(log_w - log_w.max())", "np.exp(log_w) + 1e-300", "epsilon"),
         ("np.exp(log_w - log_w.max())", "log_w", "logarithms"),
         (" / w.sum()", "", "Divide by the sum"),
+        ("log_w.max())", "log_w.max()) + 1e-12", "exactly 0"),
     ],
     "my_filter": [
         ("log_likelihood(y, x)", "log_likelihood(x, y)", "comes first"),
@@ -105,6 +106,9 @@ MISTAKES = {
     ],
     "my_residual": [
         ("p=left / left.sum()", "p=W", "leftover fractions"),
+        ("p=left / left.sum()", "p=left / left.sum(), replace=False", "independent"),
+        ("np.r_[certain, lucky]", "pf.resampling.systematic(W, rng)", "independent"),
+        ("len(certain) == n", "False", "no leftovers"),
         (
             "np.r_[certain, lucky]",
             "np.bincount(np.r_[certain, lucky], minlength=n)",
@@ -150,7 +154,7 @@ MISTAKES = {
         (" / product.sum()", "", "Divide"),
     ],
     "acceptance": [
-        (" + new_prior - old_prior", "", "prior belongs"),
+        (" + log_prior_new - log_prior_old", "", "prior belongs"),
         ("min(0, log_ratio)", "log_ratio", "exceed 1"),
         ("min(0, log_ratio)", "min(0, -log_ratio)", "upside down"),
     ],

@@ -40,6 +40,7 @@ def kalman_step(answer: Callable, rng: Generator) -> str:
         right = step(p + q, (p + q) / (p + q + r))
         mistakes = {
             "Predict first: the variance grows to p + q before the update.": step(p, p / (p + r)),
+            "Add q before the update, not after it.": np.add(step(p, p / (p + r)), [0, q]),
             "The gain is upside down: a noisy sensor must get little say.": step(
                 p + q, r / (p + q + r)
             ),

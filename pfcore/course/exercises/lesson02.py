@@ -34,6 +34,8 @@ def normalise(answer: Callable, rng: Generator) -> str:
     got = numbers(answer(np.array([-np.inf, 0, -2000])), (3,), what)
     shifted = {"Subtract the largest log-weight, not the smallest or the mean.": np.nan}
     compare(got, [0, 1, 0], "For (−inf, 0, −2000)", shifted)
+    if got[0] != 0:
+        raise Wrong("An impossible particle must get a weight of exactly 0. Add no epsilon.")
     return "The shift cancels in the ratio, so it costs nothing in accuracy."
 
 

@@ -36,17 +36,23 @@ def reweight(answer: Callable, rng: Generator) -> str:
 
 @exercise
 def my_residual(answer: Callable, rng: Generator) -> str:
-    W = np.array([0.1, 0.2, 0.45, 0.05, 0.0, 0.2])
+    W = np.array([1.9, 0.9, 0.2, 0, 2.9, 0.1]) / 6  # three copies are certain, and three are not
     draws = np.array([numbers(answer(W, rng), (6,), "N indices") for _ in range(3000)])
     if not np.isin(draws, range(6)).all():
         raise Wrong("Return whole-number indices, from 0 to N − 1.")
     if (draws.sum(axis=1) == 6).all():
         raise Wrong("These are the numbers of copies. Return an index for each copy: np.repeat.")
     counts = (draws[:, :, None] == np.arange(6)).sum(axis=1)
-    if (counts < np.floor(6 * W)).any():
+    lucky = counts - np.floor(6 * W)
+    if (lucky < 0).any():
         raise Wrong("Particle i must get the whole-number part of N·W[i] for certain.")
-    if (abs(counts.mean(axis=0) - 6 * W) > 0.08).any():
+    if lucky.max() < 2:
+        raise Wrong("The leftover draws are independent, so one particle may win several of them.")
+    if (abs(counts.mean(axis=0) - 6 * W) > 0.08).any():  # five standard errors
         raise Wrong(
             "The copies are wrong on average. Draw the rest by the leftover fractions, not by W."
         )
+    hint = "With equal weights there are no leftovers to draw."
+    even = numbers(answer(np.full(4, 0.25), rng, if_it_raises=hint), (4,), "N indices")
+    compare(np.sort(even), range(4), "For four equal weights, in order,", {})
     return "Only the leftovers are left to luck."

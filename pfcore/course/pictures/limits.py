@@ -1,6 +1,6 @@
 """Figures of the filter outside the theorem's hypotheses."""
 
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
@@ -20,9 +20,9 @@ class Switchboard(Picture):
             "For the chosen example, against N. Left: some estimates and the middle 90% of "
             "them all, with the right answer if there is one. Right: a measured statistic "
             "beside what theory predicts for it.",
-            columns=2, height=4.1,
+            columns=2, height=4.4,
         )  # fmt: skip
-        self.figure.set_layout_engine("constrained", rect=(0, 0, 1, 0.91))
+        self.figure.set_layout_engine("constrained", rect=(0, 0, 1, 0.86))
         self.sizes = sizes
         for ax in self.axes:
             marks.log_axis(ax, "x", sizes[0] / 1.2, sizes[-1] * 1.2, "Particles N")
@@ -36,13 +36,22 @@ class Switchboard(Picture):
             line("predicted", style.RIVAL, "--"),
         )
 
-    def draw(self, n: int, case: Any, estimates: list[Array], measured: list[float]) -> None:
-        """case is lesson 8's Case. The lists have an entry for each size."""
+    def draw(
+        self,
+        n: int,
+        verdict: str,
+        story: str,
+        truth: float | None,
+        estimates: Mapping[int, Array],
+        statistic: str,
+        measured: list[float],
+        predicted: list[float] | None,
+    ) -> None:
         left, right = self.axes
-        truth, predicted = case.truth, case.predicted and [case.predicted(m) for m in self.sizes]
-        low, high = np.quantile(estimates, [0.05, 0.95], axis=1)
-        some, i = np.array(estimates)[:, :12], self.sizes.index(n)
-        self.figure.text(0.015, 0.935, case.model.__doc__, fontsize=13, weight="bold")
+        low, high = np.transpose([np.quantile(estimates[m], [0.05, 0.95]) for m in self.sizes])
+        some, i = np.array([estimates[m][:12] for m in self.sizes]), self.sizes.index(n)
+        self.figure.text(0.015, 0.945, verdict, fontsize=14, weight="bold")
+        self.figure.text(0.015, 0.885, story, fontsize=12)
         marks.shade(left, self.sizes, low, high, style.WEIGHTED, 0.3)
         left.plot(
             np.outer(self.sizes, np.geomspace(0.9, 1.1, 12)).ravel(),
@@ -57,7 +66,7 @@ class Switchboard(Picture):
         left.set_title("No right answer" if truth is None else f"Right answer {truth:.3g}")
         right.plot(self.sizes, measured, "o", color=style.WEIGHTED, zorder=3)
         right.set_ylim(np.array([-0.04, 2]) * max(predicted or measured))
-        right.yaxis.label.set_text(case.statistic)  # set_ylabel would redraw the background
+        right.yaxis.label.set_text(statistic)  # set_ylabel would redraw the background
         if predicted:
             right.plot(self.sizes, predicted, "--", color=style.RIVAL, linewidth=2.5)
         forecast = f"predicted {predicted[i]:.3f}" if predicted else "should level off"

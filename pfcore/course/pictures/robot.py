@@ -48,29 +48,27 @@ class Corridor(Picture):
 
 
 class Plaza(Picture):
-    def __init__(
-        self, run: SimpleNamespace, times: Array, truth: Array, scored_from: float
-    ) -> None:
+    def __init__(self, run: SimpleNamespace, times: Array, truth: Array) -> None:
         super().__init__(
             "Left: a map with four beacons, the robot's true route, its last fifteen seconds, the "
             "last two ranges as circles, and the particles. Right: the distance from the estimate "
             "to the truth against time, on a log scale.",
             columns=2, height=4.7, width_ratios=[1.1, 1],
         )  # fmt: skip
-        self.times, self.truth, self.scored_from = times, truth, scored_from
+        self.times, self.truth = times, truth
         plan, error = self.axes
         plan.plot(run.truth.x, run.truth.y, color=style.BAND, linewidth=1)
         plan.plot(run.beacons.x, run.beacons.y, "^", color=style.EXACT, markersize=9)
         plan.set(xlim=(-85, 20), ylim=(-22, 83), aspect="equal", xlabel="x (m)", ylabel="y (m)")
         error.set(xlim=(0, times[-1]), xlabel="Time (s)")
         marks.log_axis(error, "y", 0.03, 200, "Position error (m)")
-        error.axvspan(scored_from, times[-1], color="#f2f2f2")
+        error.axvspan(times[-1] / 2, times[-1], color="#f2f2f2")
         self.key(
             dots("beacon", style.EXACT, "^"),
             line("last two ranges", style.LIKELIHOOD, "--"),
             line("truth", style.TRUTH, marker="D"),
             dots("particles", style.WEIGHTED, ms=4),
-            area("scored", "#f2f2f2"),
+            area("scored half", "#f2f2f2"),
         )
 
     def draw(self, k: int, particles: Array, estimates: Array, readings: Array) -> None:
@@ -87,5 +85,5 @@ class Plaza(Picture):
         plan.set_title(f"{now:.1f} s: off by {distance[k]:.1f} m")
         error.plot(self.times[::3], distance[::3], color=style.WEIGHTED, linewidth=0.8)
         marks.cursor(error, now)
-        score = marks.rms(distance[self.times > self.scored_from])
-        error.set_title(f"After {self.scored_from:g} s: RMSE {score:.2f} m")
+        half = self.times[-1] / 2
+        error.set_title(f"After {half:.0f} s: RMSE {marks.rms(distance[self.times > half]):.2f} m")
