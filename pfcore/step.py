@@ -112,12 +112,12 @@ def propagate(
 
 
 def weight(cloud: Cloud, log_g: np.ndarray) -> tuple[Cloud, Any]:
-    """Multiply each weight W by its potential g and divide by D = Σ W g. Also return log D."""
+    """Multiply each weight W by its g and divide by D = Σ W g. Also return log D."""
     log_w = cloud.log_weights + log_g
     largest = log_w.max(axis=-1, keepdims=True)
-    log_w -= np.maximum(largest, LOWEST)  # the largest weight is now 1, so the sum cannot underflow
+    log_w -= np.maximum(largest, LOWEST)  # the largest weight is now 1
     w = np.exp(log_w)
-    total = np.maximum(w.sum(axis=-1, keepdims=True), 1)  # if every weight is 0, they all stay 0
+    total = np.maximum(w.sum(axis=-1, keepdims=True), 1)  # all zeros stay zeros
     log_total = np.log(total)
     w /= total
     log_w -= log_total

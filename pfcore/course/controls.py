@@ -21,7 +21,7 @@ class Control:
         options = list(self.options)
         if self.buttons:
             look["style"] = {"description_width": "initial", "button_width": "auto"}
-            beside = {"display": "flex", "flex_flow": "row nowrap", "align_items": "baseline"}
+            beside = {"display": "flex", "flex_flow": "row nowrap", "grid_gap": "8px"}
             return widgets.ToggleButtons(options=options, index=self.start, layout=beside, **look)
         layout = {"width": "390px", "max_width": "100%"}
         return widgets.SelectionSlider(options=options, index=self.start, layout=layout, **look)

@@ -4,6 +4,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterable, Mapping
+from numbers import Rational
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,8 @@ def table(columns: Mapping[str, Iterable], digits: int = 4) -> Text:
         if isinstance(value, float | np.floating):
             large = 10**digits <= abs(float(value)) < 1e9
             return (f"{value:,.0f}" if large else f"{value + 0:.{digits}g}").replace("-", "−")
+        if isinstance(value, Rational):
+            return str(value).replace("-", "−")
         return "—" if value is None else re.sub(r"([\\|<>*_`$\[\]&])", r"\\\1", str(value))
 
     rows = [list(columns), [":-:"] * len(columns)]

@@ -61,8 +61,8 @@ class Switchboard(Picture):
         )
         if truth is not None:
             left.axhline(truth, color=style.EXACT)
-        top = 9 if high[-1] > 1.5 else 1.3
-        left.set_ylim(-top if low[-1] < -1 else -0.1, top)
+        top = 9 if high[-1] > 1.5 else 2 if high.max() > 1 else 1.2  # a few steady scales
+        left.set_ylim(-top if low[-1] < -1 else -1 if low.min() < 0 else -0.1, top)
         left.set_title("No right answer" if truth is None else f"Right answer {truth:.3g}")
         right.plot(self.sizes, measured, "o", color=style.WEIGHTED, zorder=3)
         right.set_ylim(np.array([-0.04, 2]) * max(predicted or measured))

@@ -20,7 +20,7 @@ class Surface(Picture):
         self.grid, self.best = grid, exact.argmax()
         marks.log_axis(self.ax, "x", grid[0] / 1.1, grid[-1] * 1.1, LABEL)
         self.ax.set(
-            ylim=(exact.max() - 28, exact.max() + 5),
+            ylim=(exact.max() - 24, exact.max() + 4),
             ylabel="Log-likelihood",
             xticks=[10, 20, 50, 100],
         )
