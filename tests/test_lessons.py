@@ -7,11 +7,12 @@ import base64
 import io
 import itertools
 import re
+import symtable
 
 import nbformat
 import numpy as np
 import pytest
-from notebooks_in_process import run_all, run_cell
+from notebooks_in_process import CODE, SOLUTION, run_all, run_cell
 from PIL import Image
 from wrong_answers import ALTERNATIVES, MISTAKES
 
@@ -130,6 +131,22 @@ def test_solutions_pass_and_mistakes_are_explained(lesson, seed):
                 assert all(word in verdict.message for word in words), (name, new, verdict)
             solved[name] = scope[name]
     assert list(solved) == asked
+
+
+@pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
+def test_no_name_is_reused_while_an_earlier_cell_needs_it(path):
+    def global_reads(scope):
+        own = {s.get_name() for s in scope.get_symbols() if s.is_global() and s.is_referenced()}
+        return own.union(*map(global_reads, scope.get_children()))
+
+    needed = set()
+    for cell in nbformat.read(path, 4).cells:
+        solutions = CODE.findall("".join(SOLUTION.findall(cell.source)))
+        for code in [cell.source] if cell.cell_type == "code" else solutions:
+            scope = symtable.symtable(code, "cell", "exec")
+            bound = {s.get_name() for s in scope.get_symbols() if s.is_assigned()}
+            assert not bound & needed, code
+            needed |= global_reads(scope) - bound
 
 
 def test_going_back_to_any_cell_gives_the_same_output(lesson):
