@@ -66,12 +66,12 @@ def test_the_robot_is_found_from_an_unknown_start(rng):
 
 @pytest.mark.parametrize("method", ["backward", "surviving", "fixed lag"])
 def test_smoothers_match_the_exact_smoother(method, rng):
-    """Weighted by Ẑ/Z, each of these is unbiased at any N."""
+    """Weighted by Ẑ/Z, each of these is unbiased at any N. A small N is too skewed to test."""
     it, gaps = lesson(12), []
     ys = it.nile[24:32]  # across the drop of 1899, where smoothing matters most
     exact, fk = it.river.smoothed(ys), pf.bootstrap(it.river, ys)
     for _ in range(600):
-        history = list(pf.steps(fk, 100, rng=rng))
+        history = list(pf.steps(fk, 1000, rng=rng))
         ratio = np.exp(history[-1].log_evidence - exact.log_evidence[-1])
         if method == "fixed lag":
             gaps.append(ratio * (it.fixed_lag(history, 3)[4:] - exact.mean[4:]))
