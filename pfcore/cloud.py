@@ -42,8 +42,8 @@ class Cloud:
     @property
     def rows(self) -> np.ndarray:
         """The particles as callbacks see them: one row each, with replicates run together."""
-        x = self.particles
-        return x if self.weights.ndim == 1 else x.reshape(-1, *x.shape[2:])
+        x = self.particles  # always a view, so that a callback cannot reshape the original
+        return x.view() if self.weights.ndim == 1 else x.reshape(-1, *x.shape[2:])
 
     def copies(self, ancestors: np.ndarray) -> np.ndarray:
         """The particles with the given indices, each taken from its own replicate."""

@@ -46,9 +46,9 @@ def run(
     on_zero     if every weight is zero, "raise" a ZeroWeightError or follow the "convention":
                 report 0, copy the first particle N times and carry on
     """
-    blocks = _blocks(fk, n_particles, rng, replicates, resampling, ess_below, on_zero)
-    checks.count("replicates × steps", (replicates or 1) * len(fk))
-    n = int(n_particles)
+    n, r = _sizes(fk, n_particles, replicates, most=checks.MOST_WORK)
+    checks.count("replicates × steps", (r or 1) * len(fk))
+    blocks = _blocks(fk, n, r, rng, resampling, ess_below, on_zero)
     parts = in_order(_summarise, [(fk, phi, block) for block in blocks], n)
     return Result(n, resampling, ess_below, *map(_join, zip(*parts, strict=True)))
 
@@ -64,9 +64,9 @@ def steps(
     on_zero: str = "raise",
 ) -> Iterator[Step]:
     """Yield each step with its three clouds. For the same seed, this is the same run as run()."""
-    blocks = _blocks(fk, n_particles, rng, replicates, resampling, ess_below, on_zero)
-    checks.count("replicates × n_particles", (replicates or 1) * n_particles)
-    flows, n = [(_flow(fk, block),) for block in blocks], int(n_particles)
+    n, r = _sizes(fk, n_particles, replicates, most=checks.LIMIT)
+    blocks = _blocks(fk, n, r, rng, resampling, ess_below, on_zero)
+    flows = [(_flow(fk, block),) for block in blocks]
     return (_join(in_order(lambda flow, stop: next(flow), flows, n)) for _ in range(len(fk)))
 
 
@@ -96,18 +96,23 @@ def _summarise(
     return [np.array(column).swapaxes(0, time_axis) for column in zip(*table, strict=True)]
 
 
-def _blocks(fk: FeynmanKac, n: int, rng: Any, replicates: int | None, *choices: Any) -> list[Block]:
-    """Share out the replicates. The split ignores the machine, so a seed fixes the result."""
+def _sizes(fk: FeynmanKac, n: Any, replicates: Any, most: int) -> tuple[int, int | None]:
+    """N and the number of replicates, checked before anything is allocated."""
     if not isinstance(fk, FeynmanKac):
         raise TypeError(
             f"Expected a pfcore.FeynmanKac, but got {type(fk).__name__}. "
             "Build one with pfcore.bootstrap(model, observations)."
         )
     n = checks.count("n_particles", n)
+    r = None if replicates is None else checks.count("replicates", replicates)
+    checks.count("replicates × n_particles", (r or 1) * n, most)
+    return n, r
+
+
+def _blocks(fk: FeynmanKac, n: int, r: int | None, rng: Any, *choices: Any) -> list[Block]:
+    """Share out the replicates. The split ignores the machine, so a seed fixes the result."""
     shapes: list[tuple[int, ...]] = [(n,)]
-    if replicates is not None:
-        r = checks.count("replicates", replicates)
-        checks.count("replicates × n_particles", r * n, most=checks.MOST_WORK)
+    if r is not None:
         k = 1 if r * n <= BLOCK else min(r, _how_many_blocks(fk, n, r))
         shapes = [((r + i) // k, n) for i in range(k)]
     resampling, ess_below, on_zero = choices

@@ -301,3 +301,19 @@ def test_bad_data(observations, actions, message):
 def test_a_bad_test_function(phi):
     with pytest.raises((ValueError, TypeError), match="phi at step 0"):
         pf.run(pf.bootstrap(walk(), YS), 10, phi=phi)
+
+
+def test_a_callback_cannot_reshape_a_cloud():
+    def log_likelihood(y, x):
+        x.shape = (len(x), 1)
+        return -(x**2)
+
+    step = next(pf.steps(pf.bootstrap(walk(log_likelihood=log_likelihood), [0.0]), 5, rng=0))
+    assert step.propagated.particles.shape == step.weighted.particles.shape == (5,)
+
+
+@pytest.mark.parametrize("start", [pf.run, pf.steps])
+def test_too_much_is_refused_before_anything_is_drawn(start):
+    fk = pf.bootstrap(walk(initial=lambda n, rng: pytest.fail("drawn")), [0.0] * 10)
+    with pytest.raises(ValueError, match="replicates ×"):
+        start(fk, 1000, replicates=10**7)

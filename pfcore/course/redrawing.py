@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -34,8 +33,8 @@ class Redrawer:
         titles = [(title, title.get_text()) for ax in panels for title in _titles(ax)]
         before = [(ax, ax.dataLim.frozen(), len(ax.containers)) for ax in panels]
         for ax in panels:  # each sketch gets the same colours, starting after the fixed lines'
-            colours, used = rcParams["axes.prop_cycle"].by_key()["color"], len(ax.lines)
-            ax.set_prop_cycle(color=np.roll(colours, -used, axis=0))
+            cycle = rcParams["axes.prop_cycle"]
+            ax.set_prop_cycle(cycle.concat(cycle)[len(ax.lines) % len(cycle) :][: len(cycle)])
         try:
             yield
         finally:

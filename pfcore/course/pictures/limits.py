@@ -61,7 +61,7 @@ class Switchboard(Picture):
         )
         if truth is not None:
             left.axhline(truth, color=style.EXACT)
-        top = 9 if high[-1] > 1.5 else 2 if high.max() > 1 else 1.2  # a few steady scales
+        top = 9 if high[-1] > 1.5 else 2 if high.max() > 1.1 else 1.2  # a few steady scales
         left.set_ylim(-top if low[-1] < -1 else -1 if low.min() < 0 else -0.1, top)
         left.set_title("No right answer" if truth is None else f"Right answer {truth:.3g}")
         right.plot(self.sizes, measured, "o", color=style.WEIGHTED, zorder=3)
