@@ -3,17 +3,19 @@
 ``x + rng.normal()`` has the right shape and runs, but moves the whole cloud as one. To find out,
 hand the sampler many copies of the same particle, more than once. With independent draws the
 copies cannot all agree within each call and yet disagree between calls, except with negligible
-probability. A deterministic sampler agrees everywhere, and passes.
+probability. A deterministic sampler agrees everywhere, and passes. If independent noise hides the
+shared draw, the calls still differ from each other by more than that noise can explain.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.random import SFC64, Generator
 
 from pfcore import checks
 
-SOURCES, COPIES, MOST_KINDS = 4, 64, 8
+SOURCES, COPIES, MOST_CALLS, MOST_KINDS = 4, 64, 200, 8
 
 
 def draw(
@@ -60,23 +62,64 @@ def _used(rng: Generator) -> int:
     return int(rng.bit_generator.state["state"]["state"][3])
 
 
+class _Watched(Generator):
+    """A generator that counts the draws with too few numbers to go round."""
+
+    short_draws = 0
+
+    def __getattribute__(self, name: str) -> Any:
+        found = super().__getattribute__(name)
+        if name.startswith("_") or not callable(found):
+            return found
+
+        def counted(*arguments: Any, **keywords: Any) -> Any:
+            drawn = found(*arguments, **keywords)
+            self.short_draws += 0 < np.size(drawn) < COPIES
+            return drawn
+
+        return counted
+
+
 def _shares(sampler: Callable, t: int, given: int | np.ndarray) -> bool:
-    rng = Generator(SFC64(t))  # a stream of its own, so that the run is not disturbed
+    rng = _Watched(SFC64(t))  # a stream of its own, so that the run is not disturbed
     if isinstance(given, int):
+        sources = np.zeros(SOURCES)
         copies: int | np.ndarray = SOURCES * COPIES
     else:
-        copies = given[np.arange(SOURCES) * len(given) // SOURCES].repeat(COPIES, axis=0)
+        sources = given[np.arange(SOURCES) * len(given) // SOURCES]
+        copies = sources.repeat(COPIES, axis=0)
     outputs = []
-    for attempt in range(200):
-        before = _used(rng)
+    for attempt in range(MOST_CALLS):
+        rng.short_draws = 0
         try:
             outputs.append(checks.states(sampler, t, copies, rng).reshape(SOURCES, COPIES, -1))
         except (ValueError, IndexError, AssertionError):
             return False  # written for one fixed number of particles, so it cannot be examined
-        # Two calls expose shared noise. A shared coin may need many before it lands differently.
-        if attempt >= 1 and not 0 < _used(rng) - before < 16:
+        # Two calls expose shared noise on its own. A shared coin, or a hidden draw, needs many.
+        if attempt >= 1 and not 0 < rng.short_draws < COPIES:
             break
     x = np.stack(outputs)  # call, source, copy, coordinate
     copies_agree = (x == x[:, :, :1]).all(axis=(0, 2))
     calls_differ = (x != x[:1]).any(axis=(0, 2))
-    return bool((copies_agree & calls_differ).any())
+    if (copies_agree & calls_differ).any():
+        return True
+    if len(x) < MOST_CALLS or x.dtype.kind not in "fiub":
+        return False
+    alike = np.unique((sources[:, None] == sources).reshape(SOURCES, SOURCES, -1).all(2), axis=0)
+    return any(_swayed(x[:, group].reshape(len(x), -1, x.shape[-1])) for group in alike)
+
+
+def _swayed(x: np.ndarray) -> bool:
+    """Does the number of copies above a quartile vary from call to call twice as much as it should?
+
+    For independent copies it is binomial, and a false alarm takes about ten standard deviations.
+    """
+    calls, copies, _ = x.shape
+    for cut in np.quantile(x, [0.25, 0.5, 0.75], axis=(0, 1), method="lower"):
+        for counts in ((x > cut).sum(axis=1), (x >= cut).sum(axis=1)):  # both, in case of ties
+            p = counts.mean(axis=0) / copies
+            if (
+                counts.var(axis=0) > 2 * copies * p * (1 - p) + 25 / calls
+            ).any():  # 25: if p is tiny
+                return True
+    return False

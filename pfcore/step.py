@@ -65,6 +65,7 @@ class Step:
     log_evidence: Any  # the log of D₀ D₁ ⋯ Dₜ, the running estimate of the likelihood
 
 
+@np.errstate(under="ignore")  # a weight too small for a float is 0, and that is no error
 def advance(
     last: Step | None,
     move: Callable,

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import assert_unbiased, fixed, walk
+from scipy import stats
 
 import pfcore as pf
 from pfcore import models
@@ -35,6 +36,15 @@ def test_one_dead_replicate_leaves_the_others_alone():
     result = pf.run(fk, 2, replicates=2, on_zero="convention")
     assert np.allclose(result.estimate[:, 0], [0, 8.5])
     assert np.allclose(result.log_evidence[:, 0], [-INF, np.log(0.5)])
+
+
+@either
+@pytest.mark.parametrize("ess_below", [None, 0])
+def test_a_strict_numpy_does_not_mind_small_weights(replicates, ess_below):
+    fk = fixed([0, 1, 2], [0, -720, -5000], [0, 0, 0])
+    with np.errstate(all="raise"):  # as when hunting for a NaN in one's own model
+        result = pf.run(fk, 3, replicates=replicates, ess_below=ess_below, rng=0)
+    assert np.allclose(result.estimate, 0) and np.allclose(result.log_evidence, -np.log(3))
 
 
 @either
@@ -188,6 +198,30 @@ def test_a_shared_draw_is_an_error_unless_meant(transition, replicates):
     assert np.isfinite(pf.run(pf.bootstrap(meant, [None] * 2), 2).estimate).all()
 
 
+def one_speed_for_all(x, rng):
+    heading = rng.normal(x[:, 1], 0.1)
+    return np.column_stack([x[:, 0] + rng.normal(1, 0.2) * np.cos(heading), heading])
+
+
+@either
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"transition": one_speed_for_all},
+        {"transition": lambda x, rng: rng.normal(x) + 0.3 * rng.normal()},
+        {"transition": lambda x, rng: rng.normal(x + 5 * (rng.random() < 0.1))},
+        {"transition": lambda x, rng: rng.normal(x, rng.choice([1, 3]))},
+        {"transition": lambda x, rng: stats.cauchy(x).rvs(x.shape, rng) + stats.norm().rvs(2, rng)},
+        {"transition": lambda x, rng: (rng.random(x.shape) < rng.beta(18, 2)) * 1.0},
+        {"initial": lambda n, rng: rng.normal(rng.normal(), 1, (n, 2))},
+    ],
+)
+def test_a_shared_draw_under_independent_noise(change, replicates, rng):
+    fk = pf.bootstrap(walk(**{"initial": plane} | change), [None] * 2)
+    with pytest.raises(ValueError, match="same random draw"):
+        pf.run(fk, 10, replicates=replicates, rng=rng)
+
+
 def test_meant_sharing_and_fixed_layouts_stay_within_a_replicate():
     meant = walk(initial=lambda n, rng: np.full(n, rng.normal()), shared_draws=True)
     x = next(pf.steps(pf.bootstrap(meant, [None]), 5, replicates=3)).weighted.particles
@@ -231,6 +265,28 @@ def test_a_shared_draw_that_starts_late(transition, n):
 def test_honest_transitions_are_not_accused(transition, rng):
     result = pf.run(pf.bootstrap(walk(transition=transition), [0.0] * 6), 40, rng=rng)
     assert np.isfinite(result.estimate).all()
+
+
+def by_counts(n, rng):
+    return np.repeat([0, 1, 2], rng.multinomial(n, [0.4, 0.2, 0.4]))
+
+
+def chain_by_counts(x, rng):
+    for there in [x == state for state in range(3)]:
+        x[there] = by_counts(there.sum(), rng)
+    return x
+
+
+def rare_jumps(x, rng):
+    jumpers = rng.choice(len(x), rng.binomial(len(x), 1e-4), replace=False)
+    x[jumpers] += 1
+    return x
+
+
+@pytest.mark.parametrize("transition", [chain_by_counts, rare_jumps])
+def test_drawing_only_the_counts_is_not_sharing(transition, rng):
+    fk = pf.bootstrap(walk(initial=by_counts, transition=transition), [None] * 6)
+    assert np.isfinite(pf.run(fk, 40, rng=rng).estimate).all()
 
 
 def test_the_past_cannot_be_rewritten():
