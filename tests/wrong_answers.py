@@ -136,6 +136,12 @@ MISTAKES = {
         ("W @ ((low < c) & (c < high))", "((low < c) & (c < high)).mean()", "not used"),
         ("W @ ((low < c) & (c < high))", "low < W @ c < high", "each particle"),
     ],
+    "chance_taken": [
+        ("[prior, 1 - prior]", "[1, 1]", "prior was not used"),
+        ("[0]", "[1]", "was missed"),
+        ("(taken, missed)", "(missed, taken)", "changed places"),
+        ("log_evidence[-1]", "log_evidence.sum()", "running total"),
+    ],
     "mean_heading": [
         ("np.arctan2(W @ np.sin(angles), W @ np.cos(angles))", "W @ angles", "ordinary mean"),
         (

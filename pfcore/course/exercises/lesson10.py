@@ -7,6 +7,8 @@ from numpy.random import Generator
 from scipy.stats import norm
 
 from pfcore.course.exercises.marking import compare, exercise, numbers
+from pfcore.data import read_record
+from pfcore.models import OneCompartment
 
 
 @exercise
@@ -51,3 +53,30 @@ def chance_in_window(answer: Callable, rng: Generator) -> str:
         mistakes,
     )
     return "An indicator is bounded, so the theorem covers this estimate."
+
+
+@exercise
+def chance_taken(answer: Callable, rng: Generator) -> str:
+    model, prior, n = OneCompartment(), 0.3, 40_000
+    samples = {"time": [0, 2, 11, 12, 24, 28], "conc": ["", 7.2, 3.6, "", 2.1, 1.4]}
+    taken, missed = (read_record(samples | {"dose": [4, 0, 0, d, 0, 0]}) for d in (2, 0))
+    yes, no = (model.exact(*model.schedule(record)).log_evidence for record in (taken, missed))
+
+    def bayes(z_taken: float, z_missed: float, p: float = prior) -> float:
+        return p * z_taken / (p * z_taken + (1 - p) * z_missed)
+
+    z = np.exp([yes[-1], no[-1]])
+    right = bayes(z[0], z[1])
+    mistakes = {
+        "The prior was not used.": bayes(z[0], z[1], 0.5),
+        "That is the chance that the dose was missed.": 1 - right,
+        "The two records have changed places.": bayes(z[1], z[0]),
+        "Bayes' rule multiplies by the evidence, not by its logarithm.": bayes(yes[-1], no[-1]),
+        "log_evidence is a running total: take its last entry.": bayes(
+            np.exp(yes.sum()), np.exp(no.sum())
+        ),
+    }
+    got = numbers(answer(model, taken, missed, prior, n, rng), (), "one probability")
+    case = f"For a doubtful dose at 12 h, samples at 2, 11, 24 and 28 h, and a prior of {prior}"
+    compare(got, right, case, mistakes, within=0.03)  # about six standard errors
+    return f"The samples move the chance from {prior} to {got:.2f}. Two grids give {right:.2f}."
