@@ -4,9 +4,10 @@
 hand the sampler many copies of the same particle, more than once. With independent draws the
 copies cannot all agree within each call and yet disagree between calls, except with negligible
 probability. A deterministic sampler agrees everywhere, and passes. If independent noise hides the
-shared draw, the calls still differ from each other by more than that noise can explain.
+shared draw, the calls usually still differ by more than that noise can explain.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -15,7 +16,8 @@ from numpy.random import SFC64, Generator
 
 from pfcore import checks
 
-SOURCES, COPIES, MOST_CALLS, MOST_KINDS = 4, 64, 200, 8
+SOURCES, COPIES = 4, 64
+MOST_CALLS, MOST_KINDS, MOST_COORDINATES = 200, 8, 32
 
 
 def draw(
@@ -34,14 +36,16 @@ def draw(
     before = _used(rng)
     x = checks.states(sampler, t, given, rng)
     used, kind = _used(rng) - before, getattr(sampler, "kind", id(sampler))
-    if (kind not in seen and len(seen) < MOST_KINDS) or 0 < used < min(total, max(16, total / 4)):
-        seen.add(kind)
-        if _shares(sampler, t, given):
-            raise ValueError(
-                f"{checks.where(sampler, t)} gives every particle the same random draw, so more "
-                "particles would not help. Draw once for each: rng.normal(0, 1, size=x.shape), or "
-                "size=n in initial. If you mean it, give the model shared_draws=True."
-            )
+    few = 0 < used < min(total, max(16, total / 4))
+    new = (kind, few) not in seen and len(seen) < MOST_KINDS * (1 + few)
+    if new:
+        seen.add((kind, few))
+    if (new or few) and _shares(sampler, t, given, MOST_CALLS if new else 2):
+        raise ValueError(
+            f"{checks.where(sampler, t)} gives every particle the same random draw, so more "
+            "particles would not help. Draw once for each: rng.normal(0, 1, size=x.shape), or "
+            "size=n in initial. If you mean it, give the model shared_draws=True."
+        )
     return _dealt(x, sampler, n, used, rng) if t == 0 and total > n else x
 
 
@@ -80,7 +84,7 @@ class _Watched(Generator):
         return counted
 
 
-def _shares(sampler: Callable, t: int, given: int | np.ndarray) -> bool:
+def _shares(sampler: Callable, t: int, given: int | np.ndarray, calls: int) -> bool:
     rng = _Watched(SFC64(t))  # a stream of its own, so that the run is not disturbed
     if isinstance(given, int):
         sources = np.zeros(SOURCES)
@@ -88,38 +92,40 @@ def _shares(sampler: Callable, t: int, given: int | np.ndarray) -> bool:
     else:
         sources = given[np.arange(SOURCES) * len(given) // SOURCES]
         copies = sources.repeat(COPIES, axis=0)
-    outputs = []
-    for attempt in range(MOST_CALLS):
+    kept, copies_agree, calls_differ = [], np.True_, np.False_
+    for call in range(calls):
         rng.short_draws = 0
         try:
-            outputs.append(checks.states(sampler, t, copies, rng).reshape(SOURCES, COPIES, -1))
+            x = checks.states(sampler, t, copies, rng).reshape(SOURCES, COPIES, -1)
         except (ValueError, IndexError, AssertionError):
             return False  # written for one fixed number of particles, so it cannot be examined
+        if call == 0:
+            first = x[:, 0]
+        copies_agree = copies_agree & (x == x[:, :1]).all(axis=1)
+        calls_differ = calls_differ | (x[:, 0] != first)
+        kept.append(x[..., :: math.ceil(x.shape[-1] / MOST_COORDINATES)].copy())
         # Two calls expose shared noise on its own. A shared coin, or a hidden draw, needs many.
-        if attempt >= 1 and not 0 < rng.short_draws < COPIES:
+        if call >= 1 and not 0 < rng.short_draws < SOURCES * COPIES:
             break
-    x = np.stack(outputs)  # call, source, copy, coordinate
-    copies_agree = (x == x[:, :, :1]).all(axis=(0, 2))
-    calls_differ = (x != x[:1]).any(axis=(0, 2))
     if (copies_agree & calls_differ).any():
         return True
-    if len(x) < MOST_CALLS or x.dtype.kind not in "fiub":
+    if len(kept) < MOST_CALLS or x.dtype.kind not in "fiub":
         return False
+    x = np.stack(kept)  # call, source, copy, coordinate
     alike = np.unique((sources[:, None] == sources).reshape(SOURCES, SOURCES, -1).all(2), axis=0)
     return any(_swayed(x[:, group].reshape(len(x), -1, x.shape[-1])) for group in alike)
 
 
 def _swayed(x: np.ndarray) -> bool:
-    """Does the number of copies above a quartile vary from call to call twice as much as it should?
+    """Does the number of copies above a quartile vary between calls twice as much as it should?
 
     For independent copies it is binomial, and a false alarm takes about ten standard deviations.
     """
     calls, copies, _ = x.shape
+    slack = 25 / calls  # a few rare events may fall in one call by chance
     for cut in np.quantile(x, [0.25, 0.5, 0.75], axis=(0, 1), method="lower"):
         for counts in ((x > cut).sum(axis=1), (x >= cut).sum(axis=1)):  # both, in case of ties
             p = counts.mean(axis=0) / copies
-            if (
-                counts.var(axis=0) > 2 * copies * p * (1 - p) + 25 / calls
-            ).any():  # 25: if p is tiny
+            if (counts.var(axis=0) > 2 * copies * p * (1 - p) + slack).any():
                 return True
     return False

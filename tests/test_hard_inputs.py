@@ -1,5 +1,7 @@
 """Awkward inputs: each gives the right value or an error that names the cause."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -213,6 +215,7 @@ def one_speed_for_all(x, rng):
         {"transition": lambda x, rng: rng.normal(x, rng.choice([1, 3]))},
         {"transition": lambda x, rng: stats.cauchy(x).rvs(x.shape, rng) + stats.norm().rvs(2, rng)},
         {"transition": lambda x, rng: (rng.random(x.shape) < rng.beta(18, 2)) * 1.0},
+        {"transition": lambda x, rng: sum(rng.normal(x) + rng.normal() for _ in range(100))},
         {"initial": lambda n, rng: rng.normal(rng.normal(), 1, (n, 2))},
     ],
 )
@@ -287,6 +290,21 @@ def rare_jumps(x, rng):
 def test_drawing_only_the_counts_is_not_sharing(transition, rng):
     fk = pf.bootstrap(walk(initial=by_counts, transition=transition), [None] * 6)
     assert np.isfinite(pf.run(fk, 40, rng=rng).estimate).all()
+
+
+def test_examining_an_honest_transition_has_a_bounded_cost():
+    calls = []
+
+    def seeded(x, rng):
+        calls.append(len(x))
+        return x + np.random.default_rng(rng.integers(2**63)).random((len(x), 1))
+
+    wide = walk(initial=lambda n, rng: np.zeros((n, 500)), transition=seeded)
+    tracemalloc.start()
+    pf.run(pf.bootstrap(wide, [None] * 30), 20, rng=0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(calls) < 200 + 3 * 30 and peak < 100e6
 
 
 def test_the_past_cannot_be_rewritten():
