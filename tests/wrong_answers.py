@@ -141,6 +141,9 @@ MISTAKES = {
         ("[0]", "[1]", "was missed"),
         ("(taken, missed)", "(missed, taken)", "changed places"),
         ("log_evidence[-1]", "log_evidence.sum()", "running total"),
+        ("log_evidence[-1]", "log_evidence[-2]", "yours is"),
+        ("[prior, 1 - prior]", "[0.3, 0.7]", "yours is"),
+        ("1 - prior", "1", "1 - prior"),
     ],
     "mean_heading": [
         ("np.arctan2(W @ np.sin(angles), W @ np.cos(angles))", "W @ angles", "ordinary mean"),

@@ -75,6 +75,8 @@ class OneCompartment(Model):
 
     def assay(self, readings: tuple[Reading, ...], c: Array) -> Array:
         """The log-likelihood of the readings taken at one time."""
+        if readings is None:
+            raise TypeError("None marks a time with no sample. Skip the weighting at that step.")
         sd, total = np.hypot(self.additive, self.proportional * c), np.zeros(c.shape)
         for reading in _scheduled(readings, tuple):
             z = (reading.value - c) / sd

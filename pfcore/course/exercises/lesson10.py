@@ -1,12 +1,13 @@
 """Checks for lesson 10."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from scipy.stats import norm
 
-from pfcore.course.exercises.marking import compare, exercise, numbers
+from pfcore.course.exercises.marking import Wrong, compare, exercise, numbers
 from pfcore.data import read_record
 from pfcore.models import OneCompartment
 
@@ -57,26 +58,41 @@ def chance_in_window(answer: Callable, rng: Generator) -> str:
 
 @exercise
 def chance_taken(answer: Callable, rng: Generator) -> str:
-    model, prior, n = OneCompartment(), 0.3, 40_000
-    samples = {"time": [0, 2, 11, 12, 24, 28], "conc": ["", 7.2, 3.6, "", 2.1, 1.4]}
-    taken, missed = (read_record(samples | {"dose": [4, 0, 0, d, 0, 0]}) for d in (2, 0))
-    yes, no = (model.exact(*model.schedule(record)).log_evidence for record in (taken, missed))
+    patients = [  # each one's model, prior and samples
+        (OneCompartment(), 0.3, ["", 7.2, 3.6, "", 2.1, 1.4]),
+        (OneCompartment(elimination=0.06), 0.8, ["", 7.2, 4.6, "", 3.1, 1.6]),
+    ]
+    answers, log_z = [], []
+    for model, prior, conc in patients:
+        samples = {"time": [0, 2, 11, 12, 24, 26], "conc": conc}
+        records = [read_record(samples | {"dose": [4, 0, 0, d, 0, 0]}) for d in (2, 0)]
+        answers.append(numbers(answer(model, *records, prior, 40_000, rng), (), "one probability"))
+        log_z.append([model.exact(*model.schedule(r)).log_evidence for r in records])
+    p = np.array([prior for _, prior, _ in patients])
 
-    def bayes(z_taken: float, z_missed: float, p: float = prior) -> float:
-        return p * z_taken / (p * z_taken + (1 - p) * z_missed)
+    def bayes(
+        evidence: Callable = lambda run: np.exp(run[-1]), prior_odds: Any = p / (1 - p)
+    ) -> Any:
+        odds = prior_odds * np.array(
+            [evidence(taken) / evidence(missed) for taken, missed in log_z]
+        )
+        return odds / (1 + odds)
 
-    z = np.exp([yes[-1], no[-1]])
-    right = bayes(z[0], z[1])
+    right = bayes()
     mistakes = {
-        "The prior was not used.": bayes(z[0], z[1], 0.5),
+        "The prior was not used.": bayes(prior_odds=1),
+        "A missed dose has the prior probability 1 - prior.": bayes(prior_odds=p),
+        "The prior belongs to the record with the dose.": bayes(prior_odds=(1 - p) / p),
         "That is the chance that the dose was missed.": 1 - right,
-        "The two records have changed places.": bayes(z[1], z[0]),
-        "Bayes' rule multiplies by the evidence, not by its logarithm.": bayes(yes[-1], no[-1]),
+        "The two records have changed places.": bayes(lambda run: np.exp(-run[-1])),
+        "Multiply by the evidence, not by its logarithm.": bayes(lambda run: run[-1]),
         "log_evidence is a running total: take its last entry.": bayes(
-            np.exp(yes.sum()), np.exp(no.sum())
+            lambda run: np.exp(run.sum())
         ),
     }
-    got = numbers(answer(model, taken, missed, prior, n, rng), (), "one probability")
-    case = f"For a doubtful dose at 12 h, samples at 2, 11, 24 and 28 h, and a prior of {prior}"
+    got = np.array(answers)
+    if got.max() > 1:
+        raise Wrong(f"A probability cannot be {got.max():.3g}. Did you return the odds?")
+    case = "For two patients with a doubtful dose at 12 h, and priors of 0.3 and 0.8,"
     compare(got, right, case, mistakes, within=0.03)  # about six standard errors
-    return f"The samples move the chance from {prior} to {got:.2f}. Two grids give {right:.2f}."
+    return f"For one patient the samples move the chance from {p[0]} to {got[0]:.2f}."

@@ -62,9 +62,8 @@ def check(name: str, answer: Callable, seed: int = 0) -> Verdict:
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)[1:]
             at = f" at `{frames[0].line}`" if frames and frames[0].line else ""
-            raise Wrong(
-                f"Your function raised {type(error).__name__}{at}: {error}. {if_it_raises}".strip()
-            ) from None
+            said = f"Your function raised {type(error).__name__}{at}: {error}".removesuffix(".")
+            raise Wrong(f"{said}. {if_it_raises}".strip()) from None
         if returned is None or returned is Ellipsis:
             raise _Unattempted
         return returned
