@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.random import SFC64, Generator
+from numpy.random import SFC64, BitGenerator, Generator
 
 from pfcore import checks
 
@@ -67,21 +67,24 @@ def _used(rng: Generator) -> int:
 
 
 class _Watched(Generator):
-    """A generator that counts the draws with too few numbers to go round."""
+    """A generator that notes the shape of each draw with too few numbers to go round."""
 
-    short_draws = 0
+    def __init__(self, bit_generator: BitGenerator) -> None:
+        super().__init__(bit_generator)
+        self.short_draws: list[tuple[int, ...]] = []
 
     def __getattribute__(self, name: str) -> Any:
         found = super().__getattribute__(name)
         if name.startswith("_") or not callable(found):
             return found
 
-        def counted(*arguments: Any, **keywords: Any) -> Any:
+        def noted(*arguments: Any, **keywords: Any) -> Any:
             drawn = found(*arguments, **keywords)
-            self.short_draws += 0 < np.size(drawn) < COPIES
+            if 0 < np.size(drawn) < COPIES:
+                self.short_draws.append(np.shape(drawn))
             return drawn
 
-        return counted
+        return noted
 
 
 def _shares(sampler: Callable, t: int, given: int | np.ndarray, calls: int) -> bool:
@@ -94,18 +97,19 @@ def _shares(sampler: Callable, t: int, given: int | np.ndarray, calls: int) -> b
         copies = sources.repeat(COPIES, axis=0)
     kept, copies_agree, calls_differ = [], np.True_, np.False_
     for call in range(calls):
-        rng.short_draws = 0
+        rng.short_draws.clear()
         try:
             x = checks.states(sampler, t, copies, rng).reshape(SOURCES, COPIES, -1)
         except (ValueError, IndexError, AssertionError):
             return False  # written for one fixed number of particles, so it cannot be examined
         if call == 0:
-            first = x[:, 0]
+            first, suspects = x[:, 0], set(rng.short_draws)
+        suspects &= set(rng.short_draws)  # a draw for a random few particles changes shape
         copies_agree = copies_agree & (x == x[:, :1]).all(axis=1)
         calls_differ = calls_differ | (x[:, 0] != first)
         kept.append(x[..., :: math.ceil(x.shape[-1] / MOST_COORDINATES)].copy())
         # Two calls expose shared noise on its own. A shared coin, or a hidden draw, needs many.
-        if call >= 1 and not 0 < rng.short_draws < SOURCES * COPIES:
+        if call >= 1 and not (suspects and len(rng.short_draws) < SOURCES * COPIES):
             break
     if (copies_agree & calls_differ).any():
         return True

@@ -263,6 +263,7 @@ def test_a_shared_draw_that_starts_late(transition, n):
         lambda x, rng: x + rng.integers(2, size=len(x), dtype=bool),
         lambda x, rng: np.random.default_rng(rng.integers(2**32)).normal(x),
         lambda x, rng: x + rng.normal(size=40),
+        lambda x, rng: x + [child.normal() for child in rng.spawn(len(x))],
     ],
 )
 def test_honest_transitions_are_not_accused(transition, rng):
@@ -305,6 +306,21 @@ def test_examining_an_honest_transition_has_a_bounded_cost():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(calls) < 200 + 3 * 30 and peak < 100e6
+
+
+def test_a_shrinking_rejection_loop_is_not_examined_at_length(rng):
+    calls = []
+
+    def stay_positive(x, rng):
+        calls.append(len(x))
+        new = rng.normal(x)
+        while (redo := new < 0).any():
+            new[redo] = rng.normal(x[redo])
+        return new
+
+    model = walk(initial=lambda n, rng: rng.random(n), transition=stay_positive)
+    pf.run(pf.bootstrap(model, [None] * 2), 100, rng=rng)
+    assert len(calls) < 100
 
 
 def test_the_past_cannot_be_rewritten():
