@@ -40,7 +40,7 @@ def draw(
     new = (kind, few) not in seen and len(seen) < MOST_KINDS * (1 + few)
     if new:
         seen.add((kind, few))
-    if (new or few) and _shares(sampler, t, given, MOST_CALLS if new else 2):
+    if (new or few) and _shares(sampler, t, given, first_time=new):
         raise ValueError(
             f"{checks.where(sampler, t)} gives every particle the same random draw, so more "
             "particles would not help. Draw once for each: rng.normal(0, 1, size=x.shape), or "
@@ -87,7 +87,7 @@ class _Watched(Generator):
         return noted
 
 
-def _shares(sampler: Callable, t: int, given: int | np.ndarray, calls: int) -> bool:
+def _shares(sampler: Callable, t: int, given: int | np.ndarray, first_time: bool) -> bool:
     rng = _Watched(SFC64(t))  # a stream of its own, so that the run is not disturbed
     if isinstance(given, int):
         sources = np.zeros(SOURCES)
@@ -96,7 +96,7 @@ def _shares(sampler: Callable, t: int, given: int | np.ndarray, calls: int) -> b
         sources = given[np.arange(SOURCES) * len(given) // SOURCES]
         copies = sources.repeat(COPIES, axis=0)
     kept, copies_agree, calls_differ = [], np.True_, np.False_
-    for call in range(calls):
+    for call in range(MOST_CALLS):
         rng.short_draws.clear()
         try:
             x = checks.states(sampler, t, copies, rng).reshape(SOURCES, COPIES, -1)
@@ -108,8 +108,10 @@ def _shares(sampler: Callable, t: int, given: int | np.ndarray, calls: int) -> b
         copies_agree = copies_agree & (x == x[:, :1]).all(axis=1)
         calls_differ = calls_differ | (x[:, 0] != first)
         kept.append(x[..., :: math.ceil(x.shape[-1] / MOST_COORDINATES)].copy())
-        # Two calls expose shared noise on its own. A shared coin, or a hidden draw, needs many.
-        if call >= 1 and not (suspects and len(rng.short_draws) < SOURCES * COPIES):
+        # Two calls expose shared noise on its own. A shared coin needs many, at every step. A draw
+        # under independent noise also needs many, but is looked for only the first time.
+        suspect = suspects and len(rng.short_draws) < SOURCES * COPIES
+        if call >= 1 and not (suspect and (first_time or copies_agree.all())):
             break
     if (copies_agree & calls_differ).any():
         return True

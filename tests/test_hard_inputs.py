@@ -254,6 +254,16 @@ def test_a_shared_draw_that_starts_late(transition, n):
         pf.run(pf.bootstrap(model, [None] * 4, [0, 0, 5]), n)
 
 
+@pytest.mark.parametrize("start", [2, 5, 9])
+def test_a_shared_coin_that_matters_only_in_later_states(start):
+    model = walk(
+        initial=lambda n, rng: np.zeros(n),
+        transition=lambda x, rng: x + 1 + (rng.random() < 0.1) * (x >= start),
+    )
+    with pytest.raises(ValueError, match=f"at step {start + 1} gives every particle"):
+        pf.run(pf.bootstrap(model, [None] * (start + 2)), 50, rng=0)
+
+
 @pytest.mark.parametrize(
     "transition",
     [
