@@ -3,23 +3,27 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pfcore import checks
+from pfcore._support.callbacks import by_run, rows
+from pfcore._support.rows import dot, some
 
 TestFunction = Callable[[np.ndarray], ArrayLike]
+TINY = 1e-300  # added to a divisor, it turns 0/0 into 0 and is rounded away from any other
 
 
-@lru_cache(maxsize=64)
-def _equal_weights(shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-    return np.broadcast_to(1 / shape[-1], shape), np.broadcast_to(-np.log(shape[-1]), shape)
+@lru_cache(maxsize=4)
+def blank(shape: tuple[int, ...]) -> list[np.ndarray]:
+    """Equal weights, their logarithms, and the indices 0 to N − 1."""
+    n = shape[-1]
+    return [np.broadcast_to(row, shape) for row in (1 / n, -np.log(n), np.arange(n))]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Cloud:
     """N particles whose weights sum to 1. With replicates, every array gains a leading axis.
 
@@ -30,20 +34,21 @@ class Cloud:
     particles: np.ndarray
     weights: np.ndarray
     log_weights: np.ndarray  # these are what the next step uses: they cannot underflow
+    _ess = None
 
     def __post_init__(self) -> None:
         for array in (self.particles, self.weights, self.log_weights):
-            array.setflags(write=False)
+            array.setflags(False)  # type: ignore[call-arg]  # read-only
 
     @classmethod
     def equally_weighted(cls, particles: np.ndarray, shape: tuple[int, ...]) -> "Cloud":
-        return cls(particles, *_equal_weights(shape))
+        return cls(particles, *blank(shape)[:2])
 
     @property
     def rows(self) -> np.ndarray:
-        """The particles as callbacks see them: one row each, with replicates run together."""
-        x = self.particles  # always a view, so that a callback cannot reshape the original
-        return x.view() if self.weights.ndim == 1 else x.reshape(-1, *x.shape[2:])
+        """The particles with the replicates laid end to end."""
+        x = self.particles
+        return x if self.weights.ndim == 1 else x.reshape(-1, *x.shape[2:])
 
     def copies(self, ancestors: np.ndarray) -> np.ndarray:
         """The particles with the given indices, each taken from its own replicate."""
@@ -51,17 +56,21 @@ class Cloud:
             ancestors = ancestors + np.arange(0, ancestors.size, ancestors.shape[1])[:, None]
         return self.rows.take(ancestors, axis=0)
 
-    @cached_property
+    @property
     def ess(self) -> Any:
         """The effective sample size 1 / Σ W², from 1 to N; 0 if every weight is zero."""
-        n, squares = self.weights.shape[-1], np.einsum("...n,...n", self.weights, self.weights)
-        return np.sign(squares) * n / np.maximum(n * squares, 1)  # rounding cannot take it past N
+        if self._ess is None:
+            squares = dot(self.weights, self.weights)
+            ess, n = squares / (squares * squares + TINY), self.weights.shape[-1]
+            self._ess = np.minimum(ess, n) if some(ess > n) else ess  # rounding may pass N
+        return self._ess
 
     def expect(self, phi: TestFunction | None = None) -> Any:
         """The weighted average Σ W φ(particle). By default φ is the state itself."""
         values = self._values(phi)
-        average = self._average(values)
-        return average if math.isfinite(average.sum()) else self._average(self._finite(values))
+        average = dot(self.weights, values)
+        finite = math.isfinite(np.vdot(average, average) if average.ndim else average)
+        return average if finite else dot(self.weights, self._finite(values))
 
     def mean(self) -> Any:
         return self.expect()
@@ -69,23 +78,26 @@ class Cloud:
     def variance(self, phi: TestFunction | None = None) -> Any:
         """The weighted variance of each coordinate of φ."""
         values = self._finite(self._values(phi))
-        centre = np.expand_dims(self._average(values), self.weights.ndim - 1)
-        return self._average(np.where(self._spread(values) > 0, values - centre, 0) ** 2)
+        centre = np.expand_dims(dot(self.weights, values), self.weights.ndim - 1)
+        return dot(self.weights, np.where(self._spread(values) > 0, values - centre, 0) ** 2)
 
     def quantile(self, q: ArrayLike, phi: TestFunction | None = None) -> Any:
         """The least value of φ with weight q at or below it, for each level q and coordinate."""
-        values, axis = self._finite(self._values(phi)), self.weights.ndim - 1
-        weights = self._spread(values)
+        values = self._finite(self._values(phi))
+        weights, axis = self._spread(values), self.weights.ndim - 1
         weights = weights + ~weights.any(axis, keepdims=True)  # a weightless cloud is all zeros
         weights = weights / weights.max(axis, keepdims=True)  # equal weights now add up exactly
         found = np.quantile(values, np.asarray(q), axis, method="inverted_cdf", weights=weights)
         return np.moveaxis(found, np.ndim(q), 0) if axis else found
 
     def _values(self, phi: TestFunction | None) -> np.ndarray:
-        values = self.rows if phi is None else checks.rows(phi, None, self.weights.size, self.rows)
-        if values.dtype.kind not in "fiub":
-            raise TypeError(f"Cannot average values of type {values.dtype}. Pass a numeric phi.")
-        return values.astype(float, copy=False).reshape(self.weights.shape + values.shape[1:])
+        x = self.particles
+        if phi is not None:
+            work = partial(rows, phi, None)
+            x = work(x.view()) if self.weights.ndim == 1 else by_run(work, phi, x)
+        if x.dtype.kind not in "fiub":
+            raise TypeError(f"Cannot average values of type {x.dtype}. Pass a numeric phi.")
+        return np.asarray(x, float)
 
     def _finite(self, values: np.ndarray) -> np.ndarray:
         values = np.where(self._spread(values) > 0, values, 0)  # dead particles have no say
@@ -95,14 +107,7 @@ class Cloud:
 
     def _spread(self, values: np.ndarray) -> np.ndarray:
         """Each particle's weight, repeated for each of its coordinates."""
-        extra = (1,) * (values.ndim - self.weights.ndim)
-        return np.broadcast_to(self.weights.reshape(self.weights.shape + extra), values.shape)
-
-    def _average(self, values: np.ndarray) -> Any:
-        # einsum, unlike @, rounds the same way whatever the number of cores.
-        shape = self.weights.shape
-        total = np.einsum("...n,...nk->...k", self.weights, values.reshape(*shape, -1), order="C")
-        return total.reshape(shape[:-1] + values.shape[len(shape) :])[()]
+        return np.broadcast_to(self.weights.T, values.T.shape).T
 
     def __repr__(self) -> str:
         *replicates, n = self.weights.shape

@@ -1,25 +1,15 @@
 """A Feynman–Kac model: where particles start, how they move and how they are weighted."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from pfcore.cloud import Cloud
-
-Initial = Callable[[int, Generator], ArrayLike]
-Kernel = Callable[[np.ndarray, Generator], ArrayLike]
-LogPotential = Callable[[np.ndarray | None, np.ndarray], ArrayLike]
-Scheme = Callable[[np.ndarray, Generator], np.ndarray]
-Selection = Callable[[Cloud, Scheme, Generator], tuple[Cloud, np.ndarray]]
-
-
-def copy_by_weight(cloud: Cloud, scheme: Scheme, rng: Generator) -> tuple[Cloud, np.ndarray]:
-    """The usual selection: copy particles in proportion to their weights, then reset those."""
-    ancestors = scheme(cloud.weights, rng)
-    return Cloud.equally_weighted(cloud.copies(ancestors), ancestors.shape), ancestors
+from pfcore.step import copy_by_weight, resample_below
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,21 +20,16 @@ class FeynmanKac:
     kernels[t-1](x, rng) moves each row of x to time t.
     log_potentials[t](previous, x) is each row's log-weight at time t, given where it came from
     (None at time 0). An entry of None means no weighting and no resampling at that time.
+    selections[t](cloud, scheme, rng), if given, replaces pfcore.step.copy_by_weight at time t.
     Giving all the particles one shared random draw is an error, unless shared_draws is True.
-
-    Only the variants need the rest. selections[t] replaces copy_by_weight at time t, and
-    looks_ahead says that it uses the next observation. If sampled_columns is given, a particle's
-    later columns are computed from those, and must not be jittered.
     """
 
-    initial: Initial
-    kernels: Sequence[Kernel]
-    log_potentials: Sequence[LogPotential | None]
+    initial: Callable[[int, Generator], ArrayLike]
+    kernels: Sequence[Callable[[np.ndarray, Generator], ArrayLike]]
+    log_potentials: Sequence[Callable | None]
     _: KW_ONLY
     shared_draws: bool = False
-    selections: Sequence[Selection] = ()
-    looks_ahead: bool = False
-    sampled_columns: int | None = None
+    selections: Sequence[Callable] = ()
 
     def __post_init__(self) -> None:
         if callable(self.kernels) or callable(self.log_potentials):
@@ -57,11 +42,16 @@ class FeynmanKac:
         if len(self.selections) not in (0, len(self)):
             raise ValueError(f"Give {len(self)} selections, one for each step, or none.")
 
-    def stages(self) -> Iterator[tuple[Callable, LogPotential | None, Selection]]:
-        """How to move, weight and select at each time."""
-        moves: list[Callable] = [self.initial, *self.kernels]
-        selections = self.selections or [copy_by_weight] * len(self)
-        return zip(moves, self.log_potentials, selections, strict=True)
+    def resample(self, t: int, below: float, scheme: Any, cloud: Cloud, rng: Generator) -> tuple:
+        """The third move at time t, if the ESS is below the threshold: a Step's last fields."""
+        below, no_debt = 0 if self.log_potentials[t] is None else below, 0 * cloud.ess
+        if self.selections:
+            return *resample_below(below, cloud, self.selections[t], scheme, rng), no_debt
+        return *resample_below(below, cloud, copy_by_weight, scheme.trusting, rng), no_debt
+
+    def online(self) -> "FeynmanKac":
+        """This model, if its steps can be taken without knowing the later observations."""
+        return self
 
     def __len__(self) -> int:
         return len(self.log_potentials)

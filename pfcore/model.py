@@ -1,19 +1,17 @@
 """A state-space model, and the two things to do with one: filter it or simulate it."""
 
-import reprlib
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
-from numbers import Real
+from dataclasses import KW_ONLY, InitVar, dataclass
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from pfcore import checks
-from pfcore.feynman_kac import FeynmanKac, Initial
-from pfcore.observations import timeline
+from pfcore._support import callbacks
+from pfcore._support.callbacks import Move, Potential
+from pfcore._support.inputs import count, timeline
+from pfcore.feynman_kac import FeynmanKac
 
 
 @dataclass(eq=False, repr=False)
@@ -27,70 +25,25 @@ class Model:
 
     They must be pure: each may be called more than once, and from several threads.
     Giving all the particles one shared random draw is an error, unless shared_draws is True.
+    rowwise=True applies pfcore.rowwise to the first three, which makes replicates quicker.
     """
 
-    initial: Initial
+    initial: Callable[[int, Generator], ArrayLike]
     transition: Callable[..., ArrayLike]
     log_likelihood: Callable[[Any, np.ndarray], ArrayLike]
     observe: Callable[[np.ndarray, Generator], ArrayLike] | None = None
     _: KW_ONLY
     shared_draws: bool = False
+    rowwise: InitVar[bool] = False
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, rowwise: bool) -> None:
         for name in ("initial", "transition", "log_likelihood"):
-            if not callable(getattr(self, name)):
-                raise TypeError(f"{name} must be a function; got {getattr(self, name)!r}.")
+            if not callable(function := getattr(self, name)):
+                raise TypeError(f"{name} must be a function; got {function!r}.")
+            setattr(self, name, callbacks.rowwise(function) if rowwise else function)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: a state-space model>"
-
-
-@dataclass(frozen=True, eq=False)
-class Move:
-    """A user's sampler with the action, if any, filled in. Errors quote it as it was called."""
-
-    sampler: Callable
-    call: str  # such as "transition(x, rng)"
-    action: tuple = ()
-
-    def __call__(self, given: Any, rng: Generator) -> ArrayLike:
-        return self.sampler(given, rng, *self.action)
-
-    @cached_property
-    def kind(self) -> tuple:
-        """Actions of the same signs probably take the same branch of the user's code."""
-        return self.call, *map(_signs, self.action)
-
-    @property
-    def __name__(self) -> str:
-        return self.call[:-1] + "".join(f", action={_brief(a)}" for a in self.action) + ")"
-
-
-@dataclass(frozen=True, eq=False)
-class Potential:
-    """A model's log-likelihood with one observation filled in."""
-
-    log_likelihood: Callable
-    y: Any
-
-    def __call__(self, previous: np.ndarray | None, x: np.ndarray) -> ArrayLike:
-        return self.log_likelihood(self.y, x)
-
-    @property
-    def __name__(self) -> str:
-        return f"log_likelihood(y={_brief(self.y)}, x)"
-
-
-def _signs(action: Any) -> Any:
-    if isinstance(action, np.ndarray | list | tuple) and np.iterable(action):
-        return tuple(map(_signs, action[:8]))
-    if isinstance(action, Real | np.bool_):
-        return float(action) > 0, float(action) < 0
-    return action if isinstance(action, str) else type(action)
-
-
-def _brief(value: Any) -> str:
-    return reprlib.repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
 
 
 def bootstrap(model: Model, observations: Any, actions: Any = None) -> FeynmanKac:
@@ -109,10 +62,11 @@ def along(model: Model, ys: list, moves: list[tuple]) -> FeynmanKac:
             f"model must be a pfcore.Model; got {type(model).__name__}. "
             "Build one with pfcore.Model(initial, transition, log_likelihood)."
         )
+    g, call = model.log_likelihood, "log_likelihood(y={}, x)"
     return FeynmanKac(
         Move(model.initial, "initial(n, rng)"),
         [Move(model.transition, "transition(x, rng)", action) for action in moves],
-        [None if y is None else Potential(model.log_likelihood, y) for y in ys],
+        [None if y is None else Potential(g, call, (y,)) for y in ys],
         shared_draws=model.shared_draws,
     )
 
@@ -121,16 +75,14 @@ def simulate(
     model: Model, n_steps: int, *, rng: Any = None, actions: Any = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """One hidden path and its observations, at times 0 to n_steps - 1."""
-    fk = bootstrap(model, [None] * checks.count("n_steps", n_steps, most=10**6), actions)
+    fk = bootstrap(model, [None] * count("n_steps", n_steps, most=10**6), actions)
     if model.observe is None:
         raise ValueError("To simulate observations, give the model observe=lambda x, rng: ...")
     rng = np.random.default_rng(rng)  # not the filter's stream, even for the same seed
-    path = [checks.states(fk.initial, 0, 1, rng)]
+    path = [callbacks.states(fk.initial, 0, np.empty(1), rng)]
     for t, kernel in enumerate(fk.kernels, start=1):
-        path.append(checks.states(kernel, t, path[-1], rng))
-    ys = [checks.rows(model.observe, t, 1, x.copy(), rng) for t, x in enumerate(path)]
+        path.append(callbacks.states(kernel, t, path[-1], rng).copy())
+    ys = [callbacks.rows(model.observe, t, x.copy(), rng) for t, x in enumerate(path)]
     if any(y.dtype.kind == "f" and np.isnan(y).all() for y in ys):
-        raise ValueError(
-            "observe returned NaN, which would later be read as a missing observation."
-        )
+        raise ValueError("observe returned NaN, which would be read as a missing observation.")
     return np.concatenate(path), np.concatenate(ys)

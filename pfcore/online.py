@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from pfcore import checks
+from pfcore._support.blocks import joined
+from pfcore._support.runner import quietly, runners
 from pfcore.cloud import Cloud
-from pfcore.feynman_kac import FeynmanKac
 from pfcore.model import Model, bootstrap
-from pfcore.step import Settings, Step, advance
-
-_NO_ACTION: Any = object()
+from pfcore.step import Step
 
 
 class OnlineFilter:
@@ -29,37 +27,29 @@ class OnlineFilter:
         resampling: str = "multinomial",
         ess_below: float | None = None,
         on_zero: str = "raise",
-        build: Callable[..., FeynmanKac] = bootstrap,
+        build: Callable = bootstrap,
     ) -> None:
-        shape: tuple[int, ...] = (checks.count("n_particles", n_particles),)
-        if replicates is not None:
-            shape = (checks.count("replicates", replicates), *shape)
-            checks.count("replicates × n_particles", shape[0] * shape[1])
-        fk = build(model, [None], None)
-        if fk.looks_ahead:
-            raise ValueError(
-                "The auxiliary filter needs the next observation, so it cannot run online."
-            )
         self.model, self._build = model, build
         self.last: Step | None = None
-        self._settings = Settings(shape, resampling, ess_below, on_zero, fk.shared_draws)
-        (self._rng,) = checks.generators(rng, 1)
+        fk = build(model, [None], None).online()
+        self._blocks = runners(fk, n_particles, rng, replicates, resampling, ess_below, on_zero)
 
-    def update(self, observation: Any, action: Any = _NO_ACTION) -> Step:
+    @quietly
+    def update(self, observation: Any, action: Any = ...) -> Step:
         """Move under the action, then take in the observation (None if there is none)."""
-        actions = None if action is _NO_ACTION else [action]
-        if self.last is None and actions:
+        if self.last is None and action is not ...:
             raise ValueError(
                 "The first update is time 0, which no action drives. "
                 "To act before observing anything, call update(None) first."
             )
         ys = [observation] if self.last is None else [None, observation]
-        *_, stage = self._build(self.model, ys, actions).stages()
-        saved = self._rng.bit_generator.state
+        fk = self._build(self.model, ys, None if action is ... else [action])
+        saved = [(block, block.last, block.guard.bit_generator.state) for block in self._blocks]
         try:
-            self.last = advance(self.last, *stage, self._settings, self._rng)
+            self.last = joined(lambda block, _: block.take(fk, len(ys) - 1), self._blocks)
         except BaseException:
-            self._rng.bit_generator.state = saved
+            for block, last, state in saved:
+                block.last, block.guard.bit_generator.state = last, state
             raise
         return self.last
 

@@ -1,162 +1,98 @@
 """The one step of the particle filter: propagate, weight, resample.
 
-Arrays of weights have shape (N,), or (R, N) with replicates; the same lines serve both.
+Weights have shape (N,), or (R, N) for R replicates, and the same lines serve both.
 """
 
-import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
-from numbers import Real
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from pfcore import checks, independence
-from pfcore.cloud import Cloud
-from pfcore.feynman_kac import LogPotential, Scheme, Selection
-from pfcore.resampling import SCHEMES
-
-LOWEST = np.finfo(float).min  # stands in for −inf, which cannot be subtracted from itself
+from pfcore._support.rows import peak, some
+from pfcore.cloud import TINY, Cloud, blank
 
 
-class ZeroWeightError(ValueError):
-    """Every particle was impossible, so the weighted estimate would be 0/0."""
-
-
-@dataclass(frozen=True)
-class Settings:
-    """The choices that stay fixed during a run. They are described under pfcore.run."""
-
-    shape: tuple[int, ...]  # (N,) or (R, N)
-    resampling: str
-    ess_below: float | None
-    on_zero: str
-    shared_draws: bool
-    examined: set = field(default_factory=set)  # the kinds of move known not to share draws
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.resampling, str) or self.resampling not in SCHEMES:
-            raise ValueError(f"resampling must be one of {list(SCHEMES)}; got {self.resampling!r}.")
-        share = self.ess_below
-        number = isinstance(share, Real) and not isinstance(share, bool)
-        if share is not None and not (number and 0 <= share <= 1):
-            raise ValueError(
-                "ess_below is a fraction of N from 0 (never resample) to 1, or None (always); "
-                f"got {share!r}. For the rule ESS < N/2, write ess_below=0.5."
-            )
-        if self.on_zero not in ("raise", "convention"):
-            raise ValueError(f"on_zero must be 'raise' or 'convention'; got {self.on_zero!r}.")
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Step:
-    """What happened at time t. With replicates, each field but t has one entry per replicate."""
+    """What happened at time t. With replicates, each number has one entry per replicate."""
 
     t: int
     propagated: Cloud
     weighted: Cloud
+    log_normaliser: Any  # the log of this step's total weight Dₜ
+    log_evidence: Any  # the log of D₀ D₁ ⋯ Dₜ, the running estimate of the likelihood
     resampled: Cloud
     ancestors: np.ndarray  # resampled particle i is a copy of propagated particle ancestors[i]
     did_resample: Any
-    zero_weight: Any
-    log_normaliser: Any  # the log of this step's total weight Dₜ
-    log_evidence: Any  # the log of D₀ D₁ ⋯ Dₜ, the running estimate of the likelihood
+    log_debt: Any  # the log of a factor that an auxiliary filter owes the next D; otherwise 0
+
+    @property
+    def zero_weight(self) -> Any:
+        """Was every particle impossible?"""
+        return self.log_normaliser == -np.inf
 
 
-@np.errstate(under="ignore")  # a weight too small for a float is 0, and that is no error
 def advance(
-    last: Step | None,
-    move: Callable,
-    log_potential: LogPotential | None,
-    select: Selection,
-    settings: Settings,
-    rng: Generator,
+    last: Step, move: Callable, log_g: Callable | None, resample: Callable, rng: Generator
 ) -> Step:
-    """Take the filter from its last step to the next. At time 0, last is None."""
-    t, old = (0, None) if last is None else (last.t + 1, last.resampled)
-    log_evidence = np.zeros(settings.shape[:-1])[()] if last is None else last.log_evidence
+    """Take the filter from its last step to the next."""
+    old = last.resampled
 
-    propagated = propagate(t, old, move, settings, rng)
-    if log_potential is None:  # no observation: the prediction stands as it is
-        weighted, log_d = propagated, np.zeros(settings.shape[:-1])[()]
-        due = np.zeros(settings.shape[:-1], dtype=bool)[()]
-    else:
-        parents = None if old is None else old.rows
-        log_g = checks.log_potential(log_potential, t, parents, propagated.rows)
-        weighted, log_d = weight(propagated, log_g.reshape(settings.shape))
-        share = settings.ess_below
-        due = log_d > -np.inf if share is None else weighted.ess < share * settings.shape[-1]
+    # 1. Propagate: move each particle. It keeps its weight.
+    x = move(old.particles, rng)
+    propagated = Cloud(x, old.weights, old.log_weights)
 
-    zero = log_d == -np.inf
-    if settings.on_zero == "raise" and np.count_nonzero(zero):
-        raise _zero_weight_error(log_potential, t)
-    resampled, ancestors = resample(
-        weighted, due & ~zero, zero, select, SCHEMES[settings.resampling], rng
-    )
-    return Step(
-        t, propagated, weighted, resampled, ancestors, due | zero, zero, log_d, log_evidence + log_d
-    )
+    # 2. Weight: multiply by the likelihood g, if there is an observation.
+    weighted, log_d = propagated, last.log_debt
+    if log_g is not None:
+        weighted, log_average = weight(propagated, log_g(old.particles, x))
+        log_d = log_d + log_average
 
+    # 3. Resample: turn weight into number.
+    resampling = resample(weighted, rng)
 
-def propagate(
-    t: int, old: Cloud | None, move: Callable, settings: Settings, rng: Generator
-) -> Cloud:
-    """Move each particle independently, keeping its weight. At time 0, draw the particles."""
-    shape, seen = settings.shape, None if settings.shared_draws else settings.examined
-    if old is None:
-        x = independence.draw(move, t, math.prod(shape), shape[-1], rng, seen)
-        return Cloud.equally_weighted(x.reshape(shape + x.shape[1:]), shape)
-    x = independence.draw(move, t, old.rows, shape[-1], rng, seen)
-    return Cloud(x.reshape(old.particles.shape), old.weights, old.log_weights)
+    return Step(last.t + 1, propagated, weighted, log_d, last.log_evidence + log_d, *resampling)
 
 
 def weight(cloud: Cloud, log_g: np.ndarray) -> tuple[Cloud, Any]:
     """Multiply each weight W by its g and divide by D = Σ W g. Also return log D."""
-    log_w = cloud.log_weights + log_g
-    largest = log_w.max(axis=-1, keepdims=True)
-    log_w -= np.maximum(largest, LOWEST)  # the largest weight is now 1
+    log_w = (cloud.log_weights + log_g).T  # .T gives each replicate a column
+    largest = peak(log_w)
+    log_w -= largest  # the largest weight is now 1, so the total cannot underflow
     w = np.exp(log_w)
-    total = np.maximum(w.sum(axis=-1, keepdims=True), 1)  # all zeros stay zeros
-    log_total = np.log(total)
-    w /= total
-    log_w -= log_total
-    return Cloud(cloud.particles, w, log_w), (largest + log_total)[..., 0][()]
+    total = np.add.reduce(w)
+    divisor = total + TINY  # so that weights that are all 0 stay 0
+    w /= divisor
+    log_w -= np.log(divisor)
+    return Cloud(cloud.particles, w.T, log_w.T), largest + np.log(total)
 
 
-def resample(
-    cloud: Cloud, due: Any, zero: Any, select: Selection, scheme: Scheme, rng: Generator
-) -> tuple[Cloud, np.ndarray]:
-    """Select in the replicates where that is due, and apply the convention where D is zero."""
-    if np.count_nonzero(due) == due.size:
-        return select(cloud, scheme, rng)
-    n = cloud.weights.shape[-1]
-    ancestors = _themselves(cloud.weights.shape)
-    if not np.count_nonzero(due | zero):
-        return cloud, ancestors
-
-    arrays = cloud.particles, cloud.weights, cloud.log_weights, ancestors
-    x, w, log_w, ancestors = (array.copy() for array in arrays)
-    if zero.any():  # the convention: everyone copies the first particle
-        x[zero], ancestors[zero] = x[zero][:, :1], 0
-        w[zero], log_w[zero] = 1 / n, -np.log(n)
-    if due.any():
-        new, ancestors[due] = select(Cloud(x[due], w[due], log_w[due]), scheme, rng)
-        x[due], w[due], log_w[due] = new.particles, new.weights, new.log_weights
-    return Cloud(x, w, log_w), ancestors
+def copy_by_weight(cloud: Cloud, scheme: Callable, rng: Generator) -> tuple[Cloud, np.ndarray]:
+    """Draw N ancestors by their weights, and give the copies equal weights."""
+    ancestors = scheme(cloud.weights, rng)
+    return Cloud.equally_weighted(cloud.copies(ancestors), ancestors.shape), ancestors
 
 
-@lru_cache(maxsize=2)
-def _themselves(shape: tuple[int, ...]) -> np.ndarray:
-    """The ancestors when nothing is resampled."""
-    return np.broadcast_to(np.arange(shape[-1]), shape)
+def resample_below(
+    threshold: float, cloud: Cloud, select: Callable, scheme: Callable, rng: Generator
+) -> tuple[Cloud, np.ndarray, Any]:
+    """Select where the ESS is below the threshold, and follow the convention where it is 0."""
+    ess, (equal, log_equal, themselves) = cloud.ess, blank(cloud.weights.shape)
+    zero = ess == 0
+    due = zero | (ess < threshold)
+    if not some(due):
+        return cloud, themselves, due
+    if not some(zero | (ess >= threshold)):
+        return *select(cloud, scheme, rng), due
 
-
-def _zero_weight_error(log_potential: Any, t: int) -> ZeroWeightError:
-    return ZeroWeightError(
-        f"The total weight is zero: {checks.where(log_potential, t)} ruled out every particle. "
-        "Check that the model can produce this observation, and that you returned log(g) and not "
-        "the log of a g that has underflowed. If so, the particles were unlucky: use more. "
-        "Or pass on_zero='convention' to report 0 for this step and carry on."
-    )
+    # Otherwise there is a zero event, or the replicates part ways.
+    x, w, log_w = cloud.particles.copy(), cloud.weights.copy(), cloud.log_weights.copy()
+    ancestors, live = themselves.copy(), due & ~zero
+    x[zero], ancestors[zero] = x[zero][:, :1], 0  # everyone copies the first particle
+    w[zero], log_w[zero] = equal[zero], log_equal[zero]
+    if live.any():
+        new, ancestors[live] = select(Cloud(x[live], w[live], log_w[live]), scheme, rng)
+        x[live], w[live], log_w[live] = new.particles, new.weights, new.log_weights
+    return Cloud(x, w, log_w), ancestors, due

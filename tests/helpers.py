@@ -17,6 +17,9 @@ def assert_unbiased(result, log_evidence, mean):
     """E[Ẑ] = Z and E[Ẑ · estimate] = Z · mean hold exactly at every N, so any bias is a fault."""
     ratio = np.exp(result.log_evidence - np.asarray(log_evidence, float))
     assert_mean(ratio, 1)
+    # One huge Ẑ widens the standard error as much as it moves the mean, and so would pass.
+    error = ratio.std(axis=0) / np.sqrt(len(ratio))
+    assert (error < 0.1).all(), f"a standard error of {error} is too wide to show anything"
     gaps = result.estimate - np.asarray(mean, float)
     assert_mean(ratio.reshape(ratio.shape + (1,) * (gaps.ndim - 2)) * gaps, 0)
 

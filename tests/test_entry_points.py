@@ -92,10 +92,10 @@ def test_the_cause_is_named(attempt, message):
         attempt()
 
 
-def test_an_ordered_random_start_is_dealt_fairly_to_the_replicates(rng):
+def test_a_stratified_start_stays_stratified_in_every_replicate(rng):
     model = walk(initial=lambda n, rng: (np.arange(n) + rng.random(n)) / n)
     estimates = pf.run(pf.bootstrap(model, [None]), 100, rng=rng, replicates=200).estimate
-    assert_mean((estimates - 0.5) ** 2, 1 / 12 / 100)
+    assert_mean(12 * 100**3 * (estimates - 0.5) ** 2, 1)
 
 
 @pytest.mark.parametrize("build", [pf.bootstrap, variants.rao_blackwellised])

@@ -1,7 +1,10 @@
 import _thread
+import multiprocessing
 import time
 import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import astuple
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,9 +12,9 @@ from helpers import assert_mean, walk
 from scipy import stats
 
 import pfcore as pf
-from pfcore import models
+from pfcore import models, variants
 from pfcore.exact import particle_law
-from pfcore.experiments import Study, frequency, sweep
+from pfcore.experiments import Study, average, frequency, sweep
 
 DRUG, READINGS = models.three_concentrations()
 FK, FLOW = pf.bootstrap(DRUG, READINGS), DRUG.exact(READINGS)
@@ -51,25 +54,59 @@ def test_frequencies_have_exact_intervals(k):
     assert np.allclose([found.low, found.high], stats.binomtest(k, 20).proportion_ci())
 
 
-def test_any_executor_gives_the_same_study():
+@pytest.fixture(scope="module", params=["a thread", "processes", "Dask"])
+def executor(request):
     from distributed import Client, LocalCluster
 
-    def study(executor):
-        fk = pf.bootstrap(walk(), [0.5, None, 1.0])
-        return sweep(fk, [3, 900], 200, phi=lambda x: x**2, rng=5, executor=executor)
+    if request.param == "Dask":
+        local = {"host": "127.0.0.1", "dashboard_address": None}
+        with (
+            LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
+            Client(cluster) as c,
+        ):
+            yield c.get_executor()
+    else:
+        spawning = partial(ProcessPoolExecutor, 2, multiprocessing.get_context("spawn"))
+        with ThreadPoolExecutor(1) if request.param == "a thread" else spawning() as pool:
+            yield pool
 
-    local = study(None)
-    assert len(np.unique(local.estimates)) == 400
-    with (
-        LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-        ) as cluster,
-        Client(cluster) as client,
-        ThreadPoolExecutor(1) as one_thread,
-    ):
-        for other in (study(client.get_executor()), study(one_thread)):
-            assert (other.estimates == local.estimates).all()
-            assert (other.log_evidence == local.log_evidence).all()
+
+def test_any_executor_gives_the_same_study(executor):
+    river, ys = models.nile_level(), [1100.0, None, 900.0]
+    regimes = models.Switching(initial=[1, 0], transition=[[0.5, 0.5]] * 2, regimes=[river] * 2)
+    adapted = {
+        "lookahead": variants.predictive_likelihood(river),
+        "proposal": variants.optimal_proposal(river),
+    }
+    for fk in [
+        FK,
+        pf.bootstrap(models.cart(), [2.2, 2.7]),
+        variants.regularised(variants.auxiliary(river, ys, **adapted)),
+        variants.rao_blackwellised(regimes, ys),
+        pf.bootstrap(pf.Model(river.initial, lambda x, rng: rng.normal(x), lambda y, x: -x), ys),
+    ]:
+        here, there = (
+            sweep(fk, [3, 900], 80, phi=lambda x: x**2, rng=5, executor=e) for e in (None, executor)
+        )
+        assert (here.estimates == there.estimates).all()
+        assert (here.log_evidence == there.log_evidence).all()
+    assert len(np.unique(here.estimates)) == 160
+
+
+@pytest.mark.parametrize("law", [stats.norm(), stats.norm])
+def test_no_executor_repeats_a_replicate(executor, law):
+    fk = pf.FeynmanKac(lambda n, rng: law.rvs(size=n), [], [None])
+    if isinstance(executor, ThreadPoolExecutor):
+        assert len(np.unique(sweep(fk, [40_000], 10, executor=executor).estimates)) == 10
+    else:
+        with pytest.raises(ValueError, match="random_state=rng"):
+            sweep(fk, [40_000], 10, executor=executor)
+
+
+@pytest.mark.parametrize("unit", [1e-214, 1e214])
+def test_an_average_has_the_same_relative_interval_at_any_scale(unit, rng):
+    z = rng.lognormal(size=50)
+    assert np.allclose(astuple(average(z * unit).scaled(1 / unit)), astuple(average(z)))
 
 
 def test_memory_is_the_raw_values_plus_one_block():
@@ -105,7 +142,7 @@ def test_a_slow_sweep_shows_progress_unless_told_not_to(capsys):
         return 0 * x
 
     for progress in (True, False):
-        sweep(pf.bootstrap(walk(log_likelihood=slow), [0.0]), [2], 10, progress=progress)
+        sweep(pf.bootstrap(walk(log_likelihood=slow, rowwise=True), [0.0]), [2], 10, progress=progress)
         assert ("sweep 100%" in capsys.readouterr().err) == progress
 
 

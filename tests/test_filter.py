@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tracemalloc
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -231,3 +232,26 @@ def test_importing_pfcore_loads_the_filter_alone():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "pfcore.step" in loaded
     assert not loaded & {"scipy", "sympy", "matplotlib", "pandas", "pfcore.exact", "pfcore.course"}
+
+
+def test_estimates_do_not_depend_on_the_number_of_blas_threads():
+    code = """
+import pfcore as pf
+for n, d in [(1000, (4,)), (4000, ()), (300_000, ()), (100_000, (8,))]:
+    start, g = lambda n, rng: rng.normal(size=(n, *d)), lambda old, x: x.reshape(n, -1)[:, 0]
+    result = pf.run(pf.FeynmanKac(start, [lambda x, rng: x] * 5, [g] * 6), n, rng=0)
+    print(result.estimate.tolist(), result.ess.tolist())
+"""
+    one, two = (
+        subprocess.check_output(
+            [sys.executable, "-c", code], env=os.environ | {"OPENBLAS_NUM_THREADS": threads}
+        )
+        for threads in "12"
+    )
+    assert one == two
+
+
+def test_the_test_of_unbiasedness_is_not_fooled_by_heavy_tails(rng):
+    wild = SimpleNamespace(log_evidence=rng.normal(20, 10, (1000, 1)), estimate=np.zeros((1000, 1)))
+    with pytest.raises(AssertionError):
+        assert_unbiased(wild, 0, 0)

@@ -1,6 +1,5 @@
 """Awkward inputs: each gives the right value or an error that names the cause."""
 
-import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,7 @@ from helpers import assert_unbiased, fixed, walk
 from scipy import stats
 
 import pfcore as pf
-from pfcore import models
+from pfcore import models, variants
 
 INF = np.inf
 either = pytest.mark.parametrize("replicates", [None, 3])
@@ -34,7 +33,8 @@ def test_zero_total_weight(replicates, ess_below):
 
 
 def test_one_dead_replicate_leaves_the_others_alone():
-    fk = fixed([3, 5, 7, 9], [-INF, -INF, np.log(0.25), np.log(0.75)])
+    starts, g = iter([[3, 5], [7, 9]]), {3: -INF, 5: -INF, 7: np.log(0.25), 9: np.log(0.75)}
+    fk = pf.FeynmanKac(lambda n, rng: next(starts), [], [lambda old, x: [g[v] for v in x]])
     result = pf.run(fk, 2, replicates=2, on_zero="convention")
     assert np.allclose(result.estimate[:, 0], [0, 8.5])
     assert np.allclose(result.log_evidence[:, 0], [-INF, np.log(0.5)])
@@ -174,163 +174,10 @@ def test_a_faulty_callback_is_named(change, message, replicates):
         pf.run(pf.bootstrap(walk(**change), YS), 10, rng=0, replicates=replicates)
 
 
-def plane(n, rng):
-    return rng.normal(size=(n, 2))
-
-
-@either
-@pytest.mark.parametrize(
-    "transition",
-    [
-        lambda x, rng: x + rng.normal(),
-        lambda x, rng: x + rng.normal(size=2),
-        lambda x, rng: x + np.random.normal(),  # noqa: NPY002
-        lambda x, rng: -x if rng.random() < 0.1 else x,
-        lambda x, rng: np.column_stack([rng.normal(x[:, 0]), x[:, 1] + rng.normal()]),
-    ],
-)
-def test_a_shared_draw_is_an_error_unless_meant(transition, replicates):
-    with pytest.raises(ValueError, match="same random draw"):
-        pf.run(
-            pf.bootstrap(walk(initial=plane, transition=transition), [None] * 2),
-            2,
-            replicates=replicates,
-        )
-    meant = walk(initial=plane, transition=transition, shared_draws=True)
-    assert np.isfinite(pf.run(pf.bootstrap(meant, [None] * 2), 2).estimate).all()
-
-
-def one_speed_for_all(x, rng):
-    heading = rng.normal(x[:, 1], 0.1)
-    return np.column_stack([x[:, 0] + rng.normal(1, 0.2) * np.cos(heading), heading])
-
-
-@either
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"transition": one_speed_for_all},
-        {"transition": lambda x, rng: rng.normal(x) + 0.3 * rng.normal()},
-        {"transition": lambda x, rng: rng.normal(x + 5 * (rng.random() < 0.1))},
-        {"transition": lambda x, rng: rng.normal(x, rng.choice([1, 3]))},
-        {"transition": lambda x, rng: stats.cauchy(x).rvs(x.shape, rng) + stats.norm().rvs(2, rng)},
-        {"transition": lambda x, rng: (rng.random(x.shape) < rng.beta(18, 2)) * 1.0},
-        {"transition": lambda x, rng: sum(rng.normal(x) + rng.normal() for _ in range(100))},
-        {"initial": lambda n, rng: rng.normal(rng.normal(), 1, (n, 2))},
-    ],
-)
-def test_a_shared_draw_under_independent_noise(change, replicates, rng):
-    fk = pf.bootstrap(walk(**{"initial": plane} | change), [None] * 2)
-    with pytest.raises(ValueError, match="same random draw"):
-        pf.run(fk, 10, replicates=replicates, rng=rng)
-
-
-def test_meant_sharing_and_fixed_layouts_stay_within_a_replicate():
-    meant = walk(initial=lambda n, rng: np.full(n, rng.normal()), shared_draws=True)
-    x = next(pf.steps(pf.bootstrap(meant, [None]), 5, replicates=3)).weighted.particles
-    assert (x == x[:, :1]).all() and len(np.unique(x)) == 3
-    laid_out = walk(initial=lambda n, rng: np.linspace(-3, 3, n))
-    assert np.allclose(pf.run(pf.bootstrap(laid_out, [0.0]), 100, replicates=3).estimate, 0)
-
-
 def test_a_density_in_place_of_its_logarithm_is_queried():
     density = walk(log_likelihood=lambda y, x: 0.4 * np.exp(-0.5 * (y - x) ** 2))
     assert "a logarithm?" in repr(pf.run(pf.bootstrap(density, YS), 100, rng=0))
     assert "a logarithm?" not in repr(pf.run(pf.bootstrap(walk(), YS), 100, rng=0))
-
-
-@pytest.mark.parametrize("n", [4, 100])
-@pytest.mark.parametrize(
-    "transition",
-    [
-        lambda x, rng, dose: x + dose * rng.normal(),
-        lambda x, rng, dose: x + dose * np.random.normal(),  # noqa: NPY002
-        lambda x, rng, dose: np.column_stack([rng.normal(x[:, 0]), x[:, 1] + dose * rng.normal()]),
-    ],
-)
-def test_a_shared_draw_that_starts_late(transition, n):
-    model = walk(initial=plane, transition=transition)
-    with pytest.raises(ValueError, match=r"action=5\) at step 3 gives every particle"):
-        pf.run(pf.bootstrap(model, [None] * 4, [0, 0, 5]), n)
-
-
-@pytest.mark.parametrize("start", [2, 5, 9])
-def test_a_shared_coin_that_matters_only_in_later_states(start):
-    model = walk(
-        initial=lambda n, rng: np.zeros(n),
-        transition=lambda x, rng: x + 1 + (rng.random() < 0.1) * (x >= start),
-    )
-    with pytest.raises(ValueError, match=f"at step {start + 1} gives every particle"):
-        pf.run(pf.bootstrap(model, [None] * (start + 2)), 50, rng=0)
-
-
-@pytest.mark.parametrize(
-    "transition",
-    [
-        lambda x, rng: 0.5 * x,
-        lambda x, rng: np.where(rng.random(len(x)) < 0.002, -x, x),
-        lambda x, rng: np.array([v + rng.normal() for v in x]),
-        lambda x, rng: x + rng.integers(2, size=len(x), dtype=bool),
-        lambda x, rng: np.random.default_rng(rng.integers(2**32)).normal(x),
-        lambda x, rng: x + rng.normal(size=40),
-        lambda x, rng: x + [child.normal() for child in rng.spawn(len(x))],
-    ],
-)
-def test_honest_transitions_are_not_accused(transition, rng):
-    result = pf.run(pf.bootstrap(walk(transition=transition), [0.0] * 6), 40, rng=rng)
-    assert np.isfinite(result.estimate).all()
-
-
-def by_counts(n, rng):
-    return np.repeat([0, 1, 2], rng.multinomial(n, [0.4, 0.2, 0.4]))
-
-
-def chain_by_counts(x, rng):
-    for there in [x == state for state in range(3)]:
-        x[there] = by_counts(there.sum(), rng)
-    return x
-
-
-def rare_jumps(x, rng):
-    jumpers = rng.choice(len(x), rng.binomial(len(x), 1e-4), replace=False)
-    x[jumpers] += 1
-    return x
-
-
-@pytest.mark.parametrize("transition", [chain_by_counts, rare_jumps])
-def test_drawing_only_the_counts_is_not_sharing(transition, rng):
-    fk = pf.bootstrap(walk(initial=by_counts, transition=transition), [None] * 6)
-    assert np.isfinite(pf.run(fk, 40, rng=rng).estimate).all()
-
-
-def test_examining_an_honest_transition_has_a_bounded_cost():
-    calls = []
-
-    def seeded(x, rng):
-        calls.append(len(x))
-        return x + np.random.default_rng(rng.integers(2**63)).random((len(x), 1))
-
-    wide = walk(initial=lambda n, rng: np.zeros((n, 500)), transition=seeded)
-    tracemalloc.start()
-    pf.run(pf.bootstrap(wide, [None] * 30), 20, rng=0)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert len(calls) < 200 + 3 * 30 and peak < 100e6
-
-
-def test_a_shrinking_rejection_loop_is_not_examined_at_length(rng):
-    calls = []
-
-    def stay_positive(x, rng):
-        calls.append(len(x))
-        new = rng.normal(x)
-        while (redo := new < 0).any():
-            new[redo] = rng.normal(x[redo])
-        return new
-
-    model = walk(initial=lambda n, rng: rng.random(n), transition=stay_positive)
-    pf.run(pf.bootstrap(model, [None] * 2), 100, rng=rng)
-    assert len(calls) < 100
 
 
 def test_the_past_cannot_be_rewritten():
@@ -417,3 +264,104 @@ def test_too_much_is_refused_before_anything_is_drawn(start):
     fk = pf.bootstrap(walk(initial=lambda n, rng: pytest.fail("drawn")), [0.0] * 10)
     with pytest.raises(ValueError, match="replicates ×"):
         start(fk, 1000, replicates=10**7)
+
+
+def test_a_sharp_density_is_not_taken_for_a_missing_logarithm(rng):
+    volatility = walk(
+        initial=lambda n, rng: rng.normal(-10, 0.2, n),
+        transition=lambda x, rng: rng.normal(x, 0.05),
+        log_likelihood=lambda y, x: stats.norm.logpdf(y, 0, np.exp(x / 2)),
+    )
+    result = pf.run(pf.bootstrap(volatility, rng.uniform(-0.01, 0.01, 60)), 500, rng=rng)
+    assert (np.diff(result.log_evidence) > 0).all() and "logarithm" not in repr(result)
+
+
+@either
+@pytest.mark.parametrize("box", [np.array, list, dict])
+@pytest.mark.parametrize("variant", ["bootstrap", "guided", "auxiliary"])
+def test_a_callback_cannot_change_the_data(box, variant, replicates):
+    def use(value):
+        value[0] -= 1
+        return value[0]
+
+    def boxed(*values):
+        return [{0: v, 1: 0.0} if box is dict else box([v, 0.0]) for v in values]
+
+    model = pf.Model(
+        lambda n, rng: np.zeros(n), lambda x, rng, a: x + use(a), lambda y, x: use(y) + 0 * x
+    )
+    data = model, boxed(3.0, 5.0), boxed(11.0)
+    fk = {
+        "bootstrap": pf.bootstrap(*data),
+        "guided": variants.guided(
+            *data,
+            proposal=variants.Proposal(
+                lambda x, y, rng, a: x + use(a) + use(y) - 4,
+                lambda new, old, y, a: 0 * new + use(a) + use(y) - 14,
+            ),
+        ),
+        "auxiliary": variants.auxiliary(*data, lookahead=lambda y, x, a: x + use(y) + use(a)),
+    }[variant]
+    for _ in range(2):
+        result = pf.run(fk, 4, replicates=replicates)
+        assert np.allclose(result.estimate, [0, 10]) and np.allclose(result.log_evidence, [2, 6])
+
+
+@either
+@pytest.mark.parametrize("target", [lambda x: x, np.copy, np.empty_like, lambda x: x + 0])
+def test_an_integer_start_is_never_rounded_silently(target, replicates):
+    def drifting(step):
+        def transition(x, rng):
+            new = x.copy() if target is np.copy else target(x)
+            new[:, 0] = x[:, 0] + step
+            return new
+
+        model = walk(initial=lambda n, rng: np.zeros((n, 1), int), transition=transition)
+        return pf.steps(pf.bootstrap(model, [None] * 3), 5, replicates=replicates)
+
+    with pytest.raises(TypeError, match="Have initial return floats"):
+        list(drifting(0.5))
+    x = list(drifting(2.0))[-1].weighted.particles
+    assert type(x) is np.ndarray and x.dtype == int and (x == 4).all()
+
+
+@either
+@pytest.mark.parametrize("length", [lambda i: 1, lambda i: 1 + i % 3])
+def test_object_states_have_lives_of_their_own(length, replicates, rng):
+    def grow(x, rng):
+        for path in x:
+            path.append(rng.normal())
+        return x
+
+    model = pf.Model(
+        initial=lambda n, rng: np.fromiter(([0.0] * length(i) for i in range(n)), object),
+        transition=grow,
+        log_likelihood=lambda y, x: [-abs(path[-1]) for path in x],
+    )
+    for step in list(pf.steps(pf.bootstrap(model, [0] * 4), 12, rng=rng, replicates=replicates)):
+        assert {np.count_nonzero(path) for path in step.resampled.rows} == {step.t}
+
+
+@pytest.mark.parametrize(
+    ("changes", "data", "message"),
+    [
+        ({"transition": lambda x, rng, a: x + a}, [YS], "just when you pass actions="),
+        ({}, [YS, [1, 2]], "just when you pass actions="),
+        ({}, [YS, [1, 2, 3]], "start the observations with None"),
+        (
+            {"log_likelihood": lambda y, x: y["B"] - x},
+            [pd.DataFrame({"A": YS, "B": YS})],
+            "read by position",
+        ),
+    ],
+)
+def test_a_slip_in_the_data_is_named(changes, data, message):
+    with pytest.raises((ValueError, TypeError, IndexError), match=message):
+        pf.run(pf.bootstrap(walk(**changes), *data), 5)
+
+
+@pytest.mark.parametrize("n", [3, 5000])
+def test_a_dead_vector_at_infinity_raises_no_warning(n):
+    x = np.array([[1.0, 2.0]] * (n - 1) + [[INF, -INF]])
+    w = np.append(np.full(n - 1, 1 / (n - 1)), 0)
+    assert np.allclose(pf.Cloud(x, w, np.zeros(n)).mean(), [1, 2])

@@ -82,6 +82,7 @@ def test_a_readers_own_proposal(rng):
 def test_an_exact_lookahead_on_a_model_with_zero_events(rng):
     model, readings = models.three_concentrations()
 
+    @pf.rowwise
     def lookahead(y, x):
         return np.log((model.kernel() @ model.potential(y)).astype(float))[np.log2(x).astype(int)]
 
@@ -305,3 +306,24 @@ def test_the_family_tree_against_particles_that_carry_their_own_history(scheme, 
     assert all((paths[t][..., t] == carried[..., t]).all() for t in range(5))
     distinct = np.apply_along_axis(lambda column: len(set(column)), -2, carried)
     assert (variants.distinct_ancestors(history) == distinct).all()
+
+
+@pytest.mark.parametrize("replicates", [None, 5])
+@pytest.mark.parametrize(("ys", "share"), [([None, 2, 2], None), ([0, 0, 0.8], 0.5)])
+def test_the_look_ahead_crosses_a_gap_and_sets_off_its_own_trigger(ys, share, replicates, rng):
+    sharp = {"transition_covariance": 0.01, "observation_covariance": 0.01}
+    model = models.LinearGaussian(initial_mean=0, initial_covariance=1, **sharp)
+    ideal, optimal = variants.predictive_likelihood(model), variants.optimal_proposal(model)
+    fk = variants.auxiliary(model, ys, lookahead=ideal, proposal=optimal)
+    history = list(pf.steps(fk, 1000, rng=rng, ess_below=share, replicates=replicates))
+    assert np.allclose(history[-1].weighted.ess, 1000) and np.all(history[1].weighted.ess > 500)
+    for step in history:
+        for cloud in (step.propagated, step.weighted, step.resampled):
+            assert np.allclose(np.exp(cloud.log_weights), cloud.weights)
+            assert np.allclose(cloud.weights.sum(axis=-1), 1)
+
+
+def test_an_auxiliary_filter_recovers_after_a_zero_event():
+    model = walk(log_likelihood=lambda y, x: np.full(len(x), y))
+    fk = variants.auxiliary(model, [-np.inf, 0.0], lookahead=lambda y, x: x)
+    assert list(pf.run(fk, 5, on_zero="convention").zero_weight) == [True, False]

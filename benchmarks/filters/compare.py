@@ -15,6 +15,7 @@ ISOLATED = ["uv", "run", "--quiet", "--no-project", "--isolated", "--python", sy
 PARTICLES = [*ISOLATED, "--with", "particles==0.4", "--with", "numpy<2", "python"]
 LIBRARIES = {
     "pfcore": [sys.executable, "with_pfcore.py"],
+    "undeclared": [sys.executable, "with_pfcore.py", "undeclared"],
     "floor": [sys.executable, "with_callbacks_alone.py"],
     "particles": [*PARTICLES, "with_particles.py"],
     "smcx": [*ISOLATED, "--with", "smcx==2.1.0", "python", "with_smcx.py"],
@@ -30,7 +31,7 @@ def agree(ours, theirs):
 
 def main():
     print("| Runs × N | Resampling | Model |", *(f"{name} |" for name in LIBRARIES), end=" ")
-    print("ratio | ratio to tuned |\n" + "|---" * 3 + "|--:" * 7 + "|")
+    print("ratio | ratio to tuned | undeclared ratio |\n" + "|---" * 3 + "|--:" * 9 + "|")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with contextlib.ExitStack() as stack:
         workers = {
@@ -49,13 +50,14 @@ def main():
             for _, name in itertools.product(range(ROUNDS), workers):
                 taken, answers[name] = ask(name, model, scheme, r, n)
                 times[name] = min(times[name], taken)
-            for peer in ("particles", "smcx", "tuned") if r > 1 else ():
+            for peer in ("undeclared", "particles", "smcx", "tuned") if r > 1 else ():
                 if not agree(answers["pfcore"], answers[peer]):
                     sys.exit(f"{peer} disagrees with pfcore on {model}, {scheme}, N = {n}")
             small = r == 1 and n <= 1000
             rival = times["particles"] if small else min(times["particles"], times["smcx"])
             row = [f"{r:,} × {n:,}", scheme, model, *(f"{1000 * t:,.1f}" for t in times.values())]
             row += [f"{other / times['pfcore']:.2f}" for other in (rival, times["tuned"])]
+            row += [f"{rival / times['undeclared']:.2f}"]
             print("| " + " | ".join(row) + " |", flush=True)
 
 

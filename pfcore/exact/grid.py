@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 from scipy.integrate import cumulative_trapezoid
 from scipy.interpolate import CubicSpline
 
-from pfcore import checks
-from pfcore.observations import timeline
+from pfcore._support.callbacks import rows
+from pfcore._support.inputs import timeline
+from pfcore.exact.kalman import level
 
 Array = np.ndarray
 MOST_POINTS = 5000  # the transition matrix has this many entries, squared
@@ -36,7 +37,7 @@ class GridFilter:
         masses = np.maximum(CubicSpline(self.grid, self.filter, axis=1)(middles), 0) * np.diff(
             edges
         )
-        values = checks.rows(phi, None, len(middles), middles).astype(float)
+        values = rows(phi, None, middles).astype(float)
         if not np.isfinite(values).all():
             raise ValueError("phi is NaN or infinite somewhere on the grid.")
         return masses / masses.sum(axis=1, keepdims=True) @ values
@@ -51,7 +52,7 @@ class GridFilter:
 
     def quantile(self, q: float) -> Array:
         cdfs = cumulative_trapezoid(self.filter, self.grid, initial=0)
-        return np.array([np.interp(checks.level(q), cdf, self.grid) for cdf in cdfs])
+        return np.array([np.interp(level(q), cdf, self.grid) for cdf in cdfs])
 
     def __repr__(self) -> str:
         return (

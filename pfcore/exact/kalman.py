@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from pfcore import checks
-from pfcore.observations import timeline
+from pfcore._support.inputs import timeline
 
 Array = np.ndarray
 
@@ -129,6 +128,12 @@ def matrix(name: str, values: ArrayLike, rows: int, columns: int) -> Array:
     return table
 
 
+def level(q: Any) -> Any:
+    if not np.all((np.asarray(q) >= 0) & (np.asarray(q) <= 1)):
+        raise ValueError(f"A quantile's level runs from 0 to 1; got {q!r}.")
+    return q
+
+
 def is_covariance(C: Array) -> bool:
     variances = C.diagonal(0, -2, -1)
     if _is_diagonal(C):
@@ -162,7 +167,7 @@ class KalmanFilter:
 
     def quantile(self, q: ArrayLike) -> Array:
         """A row for each time; with several levels, a column for each."""
-        z = np.multiply.outer(ndtri(checks.level(q)), np.sqrt(self.variance))
+        z = np.multiply.outer(ndtri(level(q)), np.sqrt(self.variance))
         return np.moveaxis(self.mean + z, np.ndim(q), 0)
 
     def __repr__(self) -> str:

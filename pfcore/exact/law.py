@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from pfcore import checks
+from pfcore._support.inputs import count
 from pfcore.exact.distribution import Distribution
 from pfcore.exact.finite import FiniteFeynmanKac
 from pfcore.exact.rationals import fractions, to_float
@@ -154,7 +154,7 @@ def _mix(mass: Array, q: Array, counts: Array) -> Array:
 def _check_size(flow: FiniteFeynmanKac, n: Any, exact: bool | None) -> tuple[int, bool]:
     if not isinstance(flow, FiniteFeynmanKac):
         raise TypeError("flow must be a FiniteFeynmanKac, such as a FiniteModel's exact(readings).")
-    n, d = checks.count("n_particles", n, most=MOST_PARTICLES), len(flow.initial)
+    n, d = count("n_particles", n, most=MOST_PARTICLES), len(flow.initial)
     outcomes = math.comb(n + d - 1, n)
     work = min(outcomes, 10**9) ** 2 * d * len(flow)
     if work > MOST_WORK:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.special import logsumexp
 
+from pfcore._support.inputs import timeline
 from pfcore.exact.kalman import LinearSystem, predict, update
-from pfcore.observations import timeline
 
 Array = np.ndarray
 MOST_PATHS = 2**18

@@ -37,7 +37,9 @@ def average(samples: ArrayLike, axis: int = -1) -> Measured:
     """The mean of independent samples, with Student's interval."""
     x = np.asarray(samples, dtype=float)
     n = x.shape[axis]
-    mean, error = x.mean(axis), x.std(axis, ddof=1) / np.sqrt(n)
+    unit = 2.0 ** (np.frexp(abs(x).max(axis))[1] - 1)  # in which the squares cannot underflow
+    x = x / np.expand_dims(unit, axis)
+    mean, error = x.mean(axis) * unit, x.std(axis, ddof=1) / np.sqrt(n) * unit
     reach = stdtrit(n - 1, 0.975) * error
     return Measured(mean, error, mean - reach, mean + reach)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextlib import closing
+from functools import partial
 from numbers import Integral
 from threading import Event
 from typing import Any
@@ -10,12 +11,14 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from pfcore import checks
+from pfcore._support.blocks import BLOCK
+from pfcore._support.inputs import MOST_WORK, count, entropy
+from pfcore._support.runner import runners
 from pfcore.cloud import TestFunction
+from pfcore.experiments.executors import as_done
 from pfcore.experiments.study import Study
 from pfcore.feynman_kac import FeynmanKac
-from pfcore.running import BLOCK, steps
-from pfcore.threads import as_done
+from pfcore.running import steps
 
 BAR = "sweep {percentage:3.0f}% |{bar}| {remaining} left"
 
@@ -42,31 +45,32 @@ def sweep(
 
     Zero events follow the convention, and those runs stay in the study.
     """
-    ns = [checks.count("Each size", n) for n in np.ravel(sizes).tolist()]
-    r = checks.count("replicates", replicates)
+    ns = [count("Each size", n) for n in np.ravel(sizes).tolist()]
+    r = count("replicates", replicates)
     if not ns or len(set(ns)) < len(ns) or r < 10:
         raise ValueError("A sweep needs one or more distinct sizes, and ten or more replicates.")
-    checks.count("replicates × the number of sizes", r * len(ns))
-    checks.count("replicates × the sum of the sizes", r * sum(ns), most=checks.MOST_WORK)
+    count("replicates × the number of sizes", r * len(ns))
+    count("replicates × the sum of the sizes", r * sum(ns), most=MOST_WORK)
     options: dict = {"resampling": resampling, "ess_below": ess_below, "on_zero": "convention"}
-    steps(fk, 1, **options)  # bad arguments fail here, not on a worker
+    (runner,) = runners(fk, 1, rng, None, **options)  # bad arguments fail here, not on a worker
     if not (isinstance(step, Integral) and -len(fk) <= step < len(fk)):
         raise ValueError(f"step must be a whole number from 0 to {len(fk) - 1}; got {step!r}.")
     step %= len(fk)
     truth = None if exact is None else np.asarray(exact, dtype=float)
     if truth is not None and not np.isfinite(truth).all():
         raise ValueError(f"exact must be finite; got {exact!r}.")
-    entropy = checks.generators(rng, 1)[0].integers(2**63, size=2).tolist()
+    root = entropy(runner.guard.plain)
 
     jobs = (
-        ((i, first), (fk, n, min(batch, r - first), [*entropy, n, first], step, phi, options))
+        ((i, first), (n, min(batch, r - first), [*root, n, first]))
         for i, n in enumerate(ns)
         for batch in [max(1, BLOCK // n)]
         for first in range(0, r, batch)
     )
+    work = partial(_job, fk, step, phi, options)
     tables: list[np.ndarray] = []
     bar = tqdm(total=r * sum(ns), delay=1, leave=False, disable=not progress, bar_format=BAR)
-    with bar, closing(as_done(_job, jobs, max(ns), executor)) as finished:
+    with bar, closing(as_done(work, jobs, max(ns), executor)) as finished:
         for (i, first), parts in finished:
             if truth is not None and truth.shape != parts[0].shape[1:]:
                 raise ValueError(
@@ -82,12 +86,12 @@ def sweep(
 
 def _job(
     fk: FeynmanKac,
-    n: int,
-    replicates: int,
-    seed: list[int],
     t: int,
     phi: TestFunction | None,
     options: dict,
+    n: int,
+    replicates: int,
+    seed: list[int],
     stop: Event | None,
 ) -> tuple:
     for step in steps(fk, n, replicates=replicates, rng=seed, **options):

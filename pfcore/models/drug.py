@@ -59,7 +59,7 @@ class OneCompartment(Model):
         for name, value in vars(self).items():
             if not (0 < value < math.inf or (value == 0 and name == "proportional")):
                 raise ValueError(f"{name} must be a positive number; got {value!r}.")
-        super().__init__(self._initial, self._transition, self.assay)
+        super().__init__(self._initial, self._transition, self.assay, rowwise=True)
 
     def next_law(self, c: Array, interval: Interval) -> tuple[Array, Array]:
         """The mean and s.d. of log C at the end of the interval, given C at its start.

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from pfcore._support.inputs import timeline
 from pfcore.exact import FiniteFeynmanKac
 from pfcore.exact.rationals import non_negative, probabilities
 from pfcore.model import Model
-from pfcore.observations import timeline
 
 
 class FiniteModel(Model):
@@ -46,7 +46,9 @@ class FiniteModel(Model):
                     f"In state {state!r} the sensor's readings have total probability {total}, "
                     "not 1. List every reading that the sensor can give."
                 )
-        super().__init__(self._initial, self._transition, self._log_likelihood, self._observe)
+        super().__init__(
+            self._initial, self._transition, self._log_likelihood, self._observe, rowwise=True
+        )
 
     def kernel(self, *action: Hashable) -> np.ndarray:
         """The transition matrix, in fractions, under the action if the model has actions."""

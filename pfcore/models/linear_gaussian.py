@@ -49,7 +49,9 @@ class LinearGaussian(Model):
             action_matrix,
         )
         self._root_P0, self._root_Q, self._root_R = map(square_root, (s.P0, s.Q, s.R))
-        super().__init__(self._initial, self._transition, self._log_likelihood, self._observe)
+        super().__init__(
+            self._initial, self._transition, self._log_likelihood, self._observe, rowwise=True
+        )
 
     def exact(self, observations: Any, actions: Any = None) -> KalmanFilter:
         return kalman_filter(self.system, observations, actions)

@@ -1,12 +1,14 @@
 """Any model with a scalar state, written with scipy.stats laws."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from pfcore._support.callbacks import private
 from pfcore.exact import GridFilter, grid_filter
 from pfcore.model import Model
 
@@ -20,6 +22,31 @@ def _law(name: str, law: Any) -> Any:
             "For a model that you can only simulate, use pfcore.Model."
         )
     return law
+
+
+@dataclass
+class _Pointwise:
+    """A law for each point. The grid and the replicates both need it to ignore the other points."""
+
+    name: str
+    laws: Callable
+    grid: np.ndarray
+    examined: bool = False
+
+    def __call__(self, x: Any, *action: Any) -> Any:
+        law = _law(self.name, self.laws(x, *action))
+        if not self.examined:
+            points = np.quantile(self.grid, [0.3, 0.45, 0.55, 0.6, 0.9])
+            with np.errstate(all="ignore"):
+                alone = [self.laws(point, *private(action)).ppf(0.3) for point in points[:, None]]
+                together = self.laws(points, *private(action)).ppf(0.3)
+            if not np.allclose(np.ravel(alone), np.ravel(together), atol=0, equal_nan=True):
+                raise ValueError(
+                    f"{self.name} gives a point a law that depends on the other points, so there "
+                    "is no exact answer on a grid. For particles that interact, use pfcore.Model."
+                )
+            self.examined = True
+        return law
 
 
 class ScalarModel(Model):
@@ -36,10 +63,12 @@ class ScalarModel(Model):
         self, *, initial: Any, transition: Callable, sensor: Callable, grid: ArrayLike
     ) -> None:
         self.initial_law = _law("initial", initial)
-        self.transition_law = lambda *given: _law("transition", transition(*given))
-        self.sensor = lambda x: _law("sensor", sensor(x))
         self.grid = np.array(grid, dtype=float)
-        super().__init__(self._initial, self._transition, self._log_likelihood, self._observe)
+        self.transition_law = _Pointwise("transition", transition, self.grid)
+        self.sensor = _Pointwise("sensor", sensor, self.grid)
+        super().__init__(
+            self._initial, self._transition, self._log_likelihood, self._observe, rowwise=True
+        )
 
     def exact(self, observations: Any, actions: Any = None, tolerance: float = 1e-3) -> GridFilter:
         return grid_filter(

@@ -42,6 +42,7 @@ class Switching(ConditionallyLinear):
             initial_covariance=first.P0,
             dynamics=dynamics,
             sensor=lambda r: (_pick(H, r), 0.0, _pick(R, r)),
+            rowwise=True,
         )
 
     def exact(self, observations: Any, actions: Any = None) -> SwitchingFilter:

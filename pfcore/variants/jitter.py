@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike
 
 from pfcore.cloud import Cloud
 from pfcore.exact.kalman import square_root
-from pfcore.feynman_kac import FeynmanKac, Scheme, Selection
+from pfcore.feynman_kac import FeynmanKac
+from pfcore.step import copy_by_weight
+from pfcore.variants.marginal import Marginalised
 
 Array = np.ndarray
 
@@ -50,17 +52,19 @@ def _shaking(fk: FeynmanKac, positive: ArrayLike, noise: Callable) -> FeynmanKac
         raise TypeError(
             f"positive must be True, False, or one of them per coordinate; got {positive!r}."
         )
-    shake = partial(_shake, slice(fk.sampled_columns), positive, noise)
-    return replace(fk, selections=[partial(shake, select) for *_, select in fk.stages()])
+    columns = slice(fk.sampled_columns if isinstance(fk, Marginalised) else None)
+    shake = partial(_shake, columns, positive, noise)
+    selections = fk.selections or [copy_by_weight] * len(fk)
+    return replace(fk, selections=[partial(shake, select) for select in selections])
 
 
 def _shake(
     columns: slice,
     positive: ArrayLike,
     noise: Callable,
-    select: Selection,
+    select: Callable,
     cloud: Cloud,
-    scheme: Scheme,
+    scheme: Callable,
     rng: Generator,
 ) -> tuple[Cloud, Array]:
     if cloud.particles.dtype.kind != "f":

@@ -1,18 +1,19 @@
 """Rao-Blackwellisation: sample the awkward part of the state, and Kalman-filter the rest."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from pfcore import checks
+from pfcore._support.callbacks import Whole, rowwise, states
+from pfcore._support.inputs import timeline
 from pfcore.exact import kalman
 from pfcore.feynman_kac import FeynmanKac
-from pfcore.model import Model, Move
-from pfcore.observations import timeline
+from pfcore.model import Model
+from pfcore.variants.binding import Aimed, made_of
 
 Array = np.ndarray
 
@@ -27,6 +28,7 @@ class ConditionallyLinear(Model):
     With actions, next_regime and dynamics take the action as a last argument.
     Each matrix or vector is either shared, or has a leading axis with one entry per particle.
     Where it is 1 × 1, a number or an array of shape (n,) will do.
+    rowwise=True declares all four functions to be as pfcore.rowwise describes.
 
     A particle is a row: the regime, then S. So pfcore.bootstrap works on this model too.
     """
@@ -40,15 +42,18 @@ class ConditionallyLinear(Model):
         initial_covariance: ArrayLike,
         dynamics: Callable,
         sensor: Callable,
+        rowwise: bool = False,
     ) -> None:
         self.initial_regime, self.next_regime = initial_regime, next_regime
         self.dynamics, self.sensor = dynamics, sensor
         self.d = np.size(initial_mean)
         self.m0 = kalman.matrix("initial_mean", initial_mean, 1, self.d)[0]
         self.P0 = kalman.covariance("initial_covariance", initial_covariance, self.d)
-        self._example = checks.states(initial_regime, 0, 2, np.random.default_rng(0))[0]
+        self._example = states(initial_regime, 0, np.empty(2), np.random.default_rng(0))[0]
         self.regime_size = self._example.size
-        super().__init__(self._initial, self._transition, self._log_likelihood, self._observe)
+        super().__init__(
+            self._initial, self._transition, self._log_likelihood, self._observe, rowwise=rowwise
+        )
 
     def split(self, x: Array) -> tuple[Array, Array, Array]:
         """Each row's regime, and the mean and covariance of its S (0 for a sampled S)."""
@@ -63,7 +68,9 @@ class ConditionallyLinear(Model):
 
     def moved(self, r: Array, rng: Generator, *action: Any) -> tuple[Array, Array, Array, Array]:
         """The next regimes, with their A, b and Q."""
-        new = np.asarray(self.next_regime(r, rng, *action))
+        new = np.asarray(
+            self.next_regime(r.view(Whole) if r.dtype.kind in "iub" else r, rng, *action)
+        )
         if new.shape != r.shape or not (new.astype(r.dtype) == new).all():
             raise ValueError(
                 f"next_regime must keep the regimes' shape {r.shape} and type {r.dtype}, with no "
@@ -119,6 +126,13 @@ class ConditionallyLinear(Model):
         return y[:, 0] if y.shape[1] == 1 else y
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Marginalised(FeynmanKac):
+    """A model whose particles sample their first columns, and compute the rest from those."""
+
+    sampled_columns: int
+
+
 def rao_blackwellised(
     model: ConditionallyLinear, observations: Any, actions: Any = None
 ) -> FeynmanKac:
@@ -141,17 +155,18 @@ def rao_blackwellised(
     def initial_regime(n: int, rng: Generator) -> Array:
         return observed(model.initial_regime(n, rng), np.tile(model.m0, (n, 1)), model.P0, ys[0])
 
-    def next_regime(y: Any, x: Array, rng: Generator, *action: Any) -> Array:
+    def next_regime(x: Array, y: Any, rng: Generator, *action: Any) -> Array:
         r, m, P = model.split(x)
         r, A, b, Q = model.moved(r, rng, *action)
         m, P = kalman.predict(m, P, A, Q)
         return observed(r, m + b, P, y)
 
-    pairs = zip(ys[1:], moves, strict=True)
-    return FeynmanKac(
-        initial_regime,
-        [Move(partial(next_regime, y), "next_regime(r, rng)", action) for y, action in pairs],
-        [None if y is None else lambda old, x: x[:, -1] for y in ys],
+    start, move = (made_of(f, model.transition) for f in (initial_regime, next_regime))
+    data = [(y, *action) for y, action in zip(ys[1:], moves, strict=True)]
+    return Marginalised(
+        start,
+        [Aimed(move, "next_regime(r, rng{:.0})", each) for each in data],
+        [None if y is None else rowwise(lambda old, x: x[:, -1]) for y in ys],
         shared_draws=model.shared_draws,
         sampled_columns=model.regime_size,
     )

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from pfcore import checks
+from pfcore._support.callbacks import log_potential, private, rowwise
+from pfcore._support.inputs import timeline
 from pfcore.exact.kalman import LinearSystem, square_root, times, update
 from pfcore.feynman_kac import FeynmanKac
-from pfcore.model import Model, Move, along
-from pfcore.observations import timeline
+from pfcore.model import Model, along
+from pfcore.variants.binding import Aimed, made_of
 
 Array = np.ndarray
 
@@ -50,30 +51,25 @@ def guided_along(model: Model, ys: list, moves: list[tuple], proposal: Proposal)
     plain = along(model, ys, moves)
 
     def stage(t: int, move: Callable, likelihood: Any) -> tuple[Callable, Any]:
-        y, action = ys[t], moves[t - 1] if t else ()
         sampler = proposal.draw if t else proposal.initial
-        if y is None or sampler is None:
+        correction: Any = proposal.log_correction if t else proposal.initial_correction
+        if ys[t] is None or sampler is None:
             return move, likelihood
+        data = (ys[t], *(moves[t - 1] if t else ()))
 
-        def draw(given: Any, rng: Generator, *action: Any) -> Array:
-            return sampler(given, y, rng, *action)
-
-        def log_correction(old: Array | None, x: Array) -> Array:
-            if t == 0 and proposal.initial_correction:
-                return proposal.initial_correction(x, y)
-            return proposal.log_correction(x, old, y, *action)
+        def log_correction(old: Array, x: Array) -> Array:
+            states = (x, old.view()) if t else (x,)
+            return correction(*states, *map(private, data))
 
         def guided_weight(old: Array | None, x: Array) -> Array:
-            terms = (
-                checks.log_potential(f, t, old, x).ravel() for f in (likelihood, log_correction)
-            )
-            return np.add(*terms)
+            return np.add(*(log_potential(g, t, old, x) for g in (likelihood, log_correction)))
 
-        call = "proposal.draw(x, y, rng)" if t else "proposal.initial(n, y, rng)"
-        return Move(draw, call, action), guided_weight
+        call = "proposal.draw(x, y={}, rng)" if t else "proposal.initial(n, y={}, rng)"
+        return Aimed(sampler, call, data), made_of(guided_weight, likelihood, correction)
 
-    stages = [stage(t, move, g) for t, (move, g, _) in enumerate(plain.stages())]
-    (initial, *kernels), potentials = zip(*stages, strict=True)
+    samplers: list[Callable] = [plain.initial, *plain.kernels]
+    pairs = zip(samplers, plain.log_potentials, strict=True)
+    (initial, *kernels), potentials = zip(*(stage(t, *p) for t, p in enumerate(pairs)), strict=True)
     return replace(plain, initial=initial, kernels=kernels, log_potentials=potentials)
 
 
@@ -90,18 +86,19 @@ def optimal_proposal(model: Any) -> Proposal:
         x = m + times(square_root(P), rng.standard_normal(m.shape))
         return x.reshape(len(x), *s.state_shape)
 
-    return Proposal(
+    parts: list[Callable] = [
         lambda x, y, rng, *action: conditioned(s.drift(x, *action), s.Q, y, rng),
         lambda new, old, y, *action: log_predictive(y, old, *action) - model.log_likelihood(y, new),
         lambda n, y, rng: conditioned(np.tile(s.m0, (n, 1)), s.P0, y, rng),
         lambda x, y: update(s.m0, s.P0, y, s.H, s.R)[2] - model.log_likelihood(y, x),
-    )
+    ]
+    return Proposal(*(made_of(part, model.log_likelihood) for part in parts))
 
 
 def predictive_likelihood(model: Any) -> Callable:
     """For a LinearGaussian model: the function (y, x) ↦ log-density of y one step after x."""
     s = _system(model)
-    return lambda y, x, *action: update(s.drift(x, *action), s.Q, y, s.H, s.R)[2]
+    return rowwise(lambda y, x, *action: update(s.drift(x, *action), s.Q, y, s.H, s.R)[2])
 
 
 def _system(model: Any) -> LinearSystem:

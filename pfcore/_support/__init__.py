@@ -1,0 +1,1 @@
+"""What surrounds the algorithm: guards, input parsing, batching, threads and display."""

@@ -1,0 +1,129 @@
+"""Catch the commonest silent mistake: one random draw shared by the particles, x + rng.normal().
+
+A line that does not draw a number for each particle is tried on a larger cloud. If it draws no
+more there, and changing its numbers moves many particles, they are shared. Draws that do not come
+from rng cannot be watched: they are shared if copies of a particle agree, but two calls do not.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from inspect import getclosurevars
+from random import Random, getstate
+from typing import Any
+
+import numpy as np
+from numpy.random import SFC64, Generator, get_state
+
+from pfcore._support.callbacks import Move, call, states, where
+
+METHODS = [name for name in vars(Generator) if name[0] != "_" and name != "bit_generator"]
+DRAWS = {*METHODS, *dir(Random), "rvs"}
+COUNTS = ("binomial", "multinomial", "poisson")  # their first argument may be a number of particles
+
+
+class Guard(Generator):
+    """A generator that notes how many numbers each line draws, unless it is one per particle."""
+
+    def __init__(self, bits: Any, tamper: tuple = (None, 0, None)) -> None:
+        super().__init__(bits)
+        self.plain, self.tamper = Generator(bits), tamper  # a line, which of its draws, min or max
+        self.lines: dict[tuple, list] = defaultdict(list)
+        self.cleared, self.hidden, self.t = set[tuple](), False, -1
+
+    def watch(self, sampler: Callable, t: int, old: np.ndarray) -> np.ndarray:
+        self.given, self.used = old.shape, False
+        self.lines.clear()
+        return states(sampler, t, old, self)
+
+    def sample(self, sampler: Callable, t: int, old: np.ndarray, rng: Any = None) -> np.ndarray:
+        """The new particles, from a call that is examined further only if it gives cause."""
+        first, self.t = t != self.t, t  # the first of this step's replicates
+        before = t == 1 and first and {"random", "rvs"} & _names(sampler) and _global_state()
+        x = self.watch(sampler, t, old)
+        if before and before != _global_state():
+            self.hidden = True
+        unseen = first and (self.hidden or (not self.used and DRAWS & _names(sampler)))
+        shared = unseen and _copies_move_as_one(sampler, t, old)
+        for line in self.lines:
+            shared = shared or (line not in self.cleared and self._shares(sampler, t, old, line))
+        if shared:
+            raise ValueError(
+                f"{where(sampler, t)} gives every particle the same random draw, so more "
+                "particles would not help. Draw once for each: rng.normal(0, 1, size=x.shape), or "
+                "size=n in initial. If you mean it, give the model shared_draws=True."
+            )
+        return x
+
+    def _shares(self, sampler: Callable, t: int, old: np.ndarray, line: tuple) -> bool:
+        for copies in (max(3, 64 // len(old)), 1):
+            with suppress(Exception):  # it may be written for exactly N rows
+                cloud = np.concatenate([old] * copies)
+                for seed in range(12):  # a rare jump may draw the same amount by chance
+                    small, large = Guard(SFC64(seed)), Guard(SFC64(seed))
+                    _, x = small.watch(sampler, t, old), large.watch(sampler, t, cloud)
+                    drawn = large.lines[line]
+                    if not drawn or not np.isclose(sum(drawn), sum(small.lines[line])):
+                        self.cleared.add(line)
+                        return _copies_move_as_one(sampler, t, old)
+                tampered = (Guard(SFC64(seed), (line, len(drawn), end)) for end in (min, max))
+                changes = (trial.watch(sampler, t, cloud) != x for trial in tampered)
+                if moved := max(c.reshape(len(x), -1).any(axis=1).sum() for c in changes):
+                    self.cleared.add(line)
+                return moved > 2 * drawn[-1] or moved == len(x)  # a new index moves two
+        return False
+
+
+def _watched(name: str, draw: Callable) -> Callable:
+    def method(self: Guard, *arguments: Any, **keywords: Any) -> Any:
+        self.used, drawn = True, draw(self.plain, *arguments, **keywords)
+        shape = getattr(arguments[0] if name == "shuffle" else drawn, "shape", ())
+        if self.given[0] in shape and shape != self.given[1:]:
+            return drawn
+        frame, given = sys._getframe(1), [*arguments, *keywords.values(), 1]
+        line: tuple = (frame.f_lasti,)
+        while frame.f_code is not call.__code__ and frame.f_back:  # a line, and how it was reached
+            frame, line = frame.f_back, (line, id(frame.f_code), frame.f_lineno)
+        wide = name == "integers" and any(
+            isinstance(v, int | np.integer) and v > 9999 for v in given
+        )
+        if wide or name in ("spawn", "bytes"):
+            self.hidden = True  # a seed, for a generator that we cannot see
+        elif size := getattr(drawn, "size", 1):
+            self.lines[line].append(size * np.mean(given[0]) if name in COUNTS else size)
+        if self.tamper[:2] == (line, len(self.lines.get(line, []))):
+            other = Generator(SFC64(0))
+            tries = (draw(other, *arguments, **keywords) for _ in range(300))
+            return self.tamper[2](tries, key=lambda numbers: np.ravel(numbers)[0])
+        return drawn
+
+    return method
+
+
+for _name in METHODS:
+    setattr(Guard, _name, _watched(_name, getattr(Generator, _name)))
+
+
+def _copies_move_as_one(sampler: Callable, t: int, old: np.ndarray) -> bool:
+    with suppress(Exception):
+        rng, copies = Generator(SFC64(t)), old[[0, -1]].repeat(32, axis=0)
+        a, b = (states(sampler, t, copies, rng).reshape(2, 32, -1) for _ in range(2))
+        return ((a == a[:, :1]) & (b == b[:, :1]) & (a != b)).all(axis=1).any()
+    return False
+
+
+def _global_state() -> tuple:
+    return [*get_state()][2:], getstate()  # noqa: NPY002
+
+
+def _names(function: Any, depth: int = 4) -> set[str]:
+    """The names in a function's code, and in that of the functions that it uses."""
+    if isinstance(function, Move | partial):
+        return _names(function.func, depth)
+    with suppress(TypeError, ValueError):  # it is not written in Python
+        inner, outer, *_ = getclosurevars(function)
+        used = filter(callable, [*inner.values(), *outer.values()] if depth else [])
+        return {*function.__code__.co_names}.union(*(_names(f, depth - 1) for f in used))
+    return set()
