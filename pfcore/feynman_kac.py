@@ -44,7 +44,7 @@ class FeynmanKac:
 
     def resample(self, t: int, below: float, scheme: Any, cloud: Cloud, rng: Generator) -> tuple:
         """The third move at time t, if the ESS is below the threshold: a Step's last fields."""
-        below, no_debt = 0 if self.log_potentials[t] is None else below, 0 * cloud.ess
+        below, no_debt = 0.0 if self.log_potentials[t] is None else below, 0.0 * cloud.ess
         if self.selections:
             return *resample_below(below, cloud, self.selections[t], scheme, rng), no_debt
         return *resample_below(below, cloud, copy_by_weight, scheme.trusting, rng), no_debt

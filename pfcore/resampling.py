@@ -20,8 +20,9 @@ def owners(weights: np.ndarray, points: np.ndarray, one_per_interval: bool = Fal
     """For each point, in increasing order, the particle in whose stretch it lies."""
     if weights.ndim == 2 or len(weights) > 400:
         return owners_in_bulk(weights, points, one_per_interval)  # the same, only quicker
-    ends = weights.cumsum()
-    points.sort()
+    ends = np.add.accumulate(weights)
+    if not one_per_interval:
+        points.sort()
     return (ends / ends[-1]).searchsorted(points, side="right")
 
 

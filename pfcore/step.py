@@ -64,7 +64,7 @@ def weight(cloud: Cloud, log_g: np.ndarray) -> tuple[Cloud, Any]:
     w = np.exp(log_w)
     total = np.add.reduce(w)
     divisor = total + TINY  # so that weights that are all 0 stay 0
-    w /= divisor
+    w *= 1 / divisor
     log_w -= np.log(divisor)
     return Cloud(cloud.particles, w.T, log_w.T), largest + np.log(total)
 
@@ -80,7 +80,7 @@ def resample_below(
 ) -> tuple[Cloud, np.ndarray, Any]:
     """Select where the ESS is below the threshold, and follow the convention where it is 0."""
     ess, (equal, log_equal, themselves) = cloud.ess, blank(cloud.weights.shape)
-    zero = ess == 0
+    zero = ess == 0.0
     due = zero | (ess < threshold)
     if not some(due):
         return cloud, themselves, due

@@ -118,7 +118,8 @@ def test_that_comparison_notices_a_false_declaration(move, rng):
     def estimates(rowwise):
         model = walk(initial=lambda n, rng: rng.normal(1, 1, n), transition=MOVES[move])
         model = pf.Model(model.initial, model.transition, model.log_likelihood, rowwise=rowwise)
-        return pf.run(pf.bootstrap(model, [None, None, 1]), 8, rng=rng, replicates=1000).estimate
+        result = pf.run(pf.bootstrap(model, [None, None, 1]), 8, rng=rng, replicates=1000)
+        return np.column_stack([result.estimate, result.ess, result.log_evidence])
 
     with pytest.raises(AssertionError):
         assert_same_law(estimates(True), estimates(False))

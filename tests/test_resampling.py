@@ -18,7 +18,7 @@ class Stuck(np.random.Generator):
         self.u = u
 
     def random(self, size=None):
-        return np.full(size, self.u)
+        return self.u if size is None else np.full(size, self.u)
 
 
 def offspring(ancestors):

@@ -140,4 +140,4 @@ def log_potential(g: Callable, t: int, old: Any, x: Array) -> Array:
     if not log_g.item(i := log_g.argmax()) < np.inf:
         cure = "Return a finite number, or -np.inf where the particle is impossible."
         raise ValueError(f"{where(g, t)} returned {log_g.item(i)} for the particle {x[i]}. {cure}")
-    return log_g.ravel()
+    return log_g if log_g.ndim == 1 else log_g.ravel()

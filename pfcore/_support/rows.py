@@ -37,7 +37,8 @@ def owners_in_bulk(weights: np.ndarray, points: np.ndarray, one_per_interval: bo
     np.divide(ends.T, ends.T[-1].copy(), out=ends.T)  # whole numbers added exactly, and quickly
     starts = np.arange(0, weights.size, n)[:, None] if weights.ndim == 2 else 0
     if one_per_interval:  # count the points below each end, and from those the ends below a point
-        j = (ends * math.nextafter(n, 0)).astype(np.intp) + starts
+        j = (ends * math.nextafter(n, 0)).astype(np.intp)
+        j = j + starts if weights.ndim == 2 else j
         j += points.take(j) < ends
         places = np.bincount(j.ravel())[:-1].cumsum()
     else:  # sort the ends and the points together, as bits, with a last bit that marks a point
@@ -54,8 +55,9 @@ def scheme(draw: Callable) -> Callable[[Any, Any], np.ndarray]:
     """Swap a scheme's first ancestor with a random one, and let it take any weights and seed."""
 
     def trusting(w: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        ancestors, row = draw(w, rng), (np.arange(len(w)),) if w.ndim == 2 else ()
-        first, lucky = (*row, 0), (*row, np.intp(w.shape[-1] * rng.random(w.shape[:-1])))
+        ancestors, place = draw(w, rng), w.shape[-1] * rng.random(w.shape[:-1] or None)
+        first: Any = 0 if w.ndim == 1 else (np.arange(len(w)), 0)
+        lucky = int(place) if w.ndim == 1 else (first[0], place.astype(np.intp))
         ancestors[first], ancestors[lucky] = ancestors[lucky], ancestors[first]
         return ancestors
 
