@@ -44,16 +44,19 @@ def advance(
     x = move(old.particles, rng)
     propagated = Cloud(x, old.weights, old.log_weights)
 
-    # 2. Weight: multiply by the likelihood g, if there is an observation.
-    weighted, log_d = propagated, last.log_debt
-    if log_g is not None:
-        weighted, log_average = weight(propagated, log_g(old.particles, x))
-        log_d = log_d + log_average
+    # 2. Weight: multiply by the likelihood g, unless nothing was observed.
+    if log_g is None:
+        weighted, log_d = propagated, 0.0
+    else:
+        weighted, log_d = weight(propagated, log_g(old.particles, x))
 
     # 3. Resample: turn weight into number.
-    resampling = resample(weighted, rng)
+    resampled, ancestors, done, debt = resample(weighted, rng)
 
-    return Step(last.t + 1, propagated, weighted, log_d, last.log_evidence + log_d, *resampling)
+    # Keep the record. The estimate Z of the evidence is the product of the D's.
+    log_d = log_d + last.log_debt  # which is 0, except in an auxiliary filter
+    t, log_z = last.t + 1, last.log_evidence + log_d
+    return Step(t, propagated, weighted, log_d, log_z, resampled, ancestors, done, debt)
 
 
 def weight(cloud: Cloud, log_g: np.ndarray) -> tuple[Cloud, Any]:

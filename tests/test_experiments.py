@@ -142,7 +142,9 @@ def test_a_slow_sweep_shows_progress_unless_told_not_to(capsys):
         return 0 * x
 
     for progress in (True, False):
-        sweep(pf.bootstrap(walk(log_likelihood=slow, rowwise=True), [0.0]), [2], 10, progress=progress)
+        sweep(
+            pf.bootstrap(walk(log_likelihood=slow, rowwise=True), [0.0]), [2], 10, progress=progress
+        )
         assert ("sweep 100%" in capsys.readouterr().err) == progress
 
 

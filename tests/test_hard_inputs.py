@@ -1,6 +1,5 @@
 """Awkward inputs: each gives the right value or an error that names the cause."""
 
-
 import numpy as np
 import pandas as pd
 import pytest

@@ -1,8 +1,11 @@
 """The algorithms that live in the lessons' own cells, against exact answers."""
 
+import inspect
+import re
 from functools import cache
 from types import SimpleNamespace
 
+import nbformat
 import numpy as np
 import pytest
 from helpers import assert_mean, assert_unbiased
@@ -97,3 +100,11 @@ def test_the_chain_has_the_exact_posterior(rng):
     statistics = np.column_stack([it.grid, np.log(it.grid) ** 2, it.tails])
     chains = [it.pmmh(it.estimator(40, rng), 5, 1200, rng)[0][200:] for _ in range(25)]
     assert_mean(statistics[chains].mean(axis=1), it.posterior @ statistics)
+
+
+def test_lesson_2_quotes_lines_that_exist():
+    text = "\n".join(cell.source for cell in nbformat.read(lessons()[2], 4).cells)
+    rows = re.findall(r"^\| \*\*\d\..*\| `(.*)` \| `(.*)` \|$", text, re.M)
+    assert len(rows) == 3
+    for theirs, ours in rows:
+        assert f"    {theirs}\n" in text and ours in inspect.getsource(pf.step.advance)

@@ -1,5 +1,6 @@
 """Outputs that are text: the library's real source, and small tables."""
 
+import html
 import inspect
 import re
 import textwrap
@@ -23,11 +24,17 @@ class Text:
         return self.markdown
 
 
-def show_source(*objects: Any) -> Text:
-    """The source of functions or classes, read from the installed files."""
+def show_source(*objects: Any, folded: str | None = None) -> Text:
+    """The source of functions or classes, read from the installed files.
+
+    If `folded` is given, the source is hidden under that heading until it is clicked.
+    """
     code = "\n\n".join(textwrap.dedent(inspect.getsource(item)) for item in objects)
     fence = "```" + max(re.findall("`*", code))
-    return Text(f"{fence}python\n{code}{fence}")
+    block = f"{fence}python\n{code}{fence}"
+    if folded is None:
+        return Text(block)
+    return Text(f"<details><summary>{html.escape(folded)}</summary>\n\n{block}\n\n</details>")
 
 
 def table(columns: Mapping[str, Iterable], digits: int = 4) -> Text:
