@@ -1,5 +1,6 @@
 """The Kalman filter: the exact answer when the model is linear and its noise Gaussian."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,70 +9,44 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from pfcore._support.inputs import timeline
+from pfcore.exact.gaussian import (
+    condition,
+    is_covariance,
+    log_density,
+    predict,
+    square_root,
+    times,
+    whiten,
+)
 
 Array = np.ndarray
 
 
-def times(A: Array, x: Array) -> Array:
-    """Matrix times vector. Leading axes of either are a batch, here and below."""
-    if x.shape[-1] == 1:  # several times quicker than a product of tiny matrices
-        return A[..., 0] * x
-    return x @ A.T if A.ndim == 2 else np.einsum("...ij,...j->...i", A, x)
-
-
-def _is_diagonal(C: Array) -> bool:
-    return bool(np.count_nonzero(C) == np.count_nonzero(C.diagonal(0, -2, -1)))
-
-
-def square_root(covariance: Array) -> Array:
-    """L with L Lᵀ = covariance, even if some coordinates have no noise or very different units."""
-    if _is_diagonal(covariance):
-        return np.sqrt(covariance)
-    sd = np.sqrt(np.maximum(covariance.diagonal(0, -2, -1), 0))[..., None]
-    values, vectors = np.linalg.eigh(covariance / np.where(sd * sd.mT > 0, sd * sd.mT, 1))
-    return sd * (vectors * np.sqrt(np.maximum(values, 0))[..., None, :] @ vectors.mT)
-
-
-def log_normal_density(x: Array, covariance: Array) -> Array:
-    """The log-density of Normal(0, covariance) at x."""
-    distance = np.einsum("...i,...i", x, times(_inverse(covariance), x))
-    scaled = 2 * np.pi * covariance
-    volume = np.log(scaled[..., 0, 0]) if x.shape[-1] == 1 else np.linalg.slogdet(scaled).logabsdet
-    return -0.5 * (distance + volume)
-
-
-def _inverse(matrix: Array) -> Array:
-    return 1 / matrix if matrix.shape[-1] == 1 else np.linalg.inv(matrix)
-
-
-def predict(m: Array, P: Array, A: Array, Q: Array) -> tuple[Array, Array]:
-    """The law of A X + noise, for X ~ Normal(m, P)."""
-    return times(A, m), A @ P @ A.mT + Q
-
-
 def update(
-    m: Array, P: Array, y: Array, H: Array, R: Array, offset: Any = 0.0
+    m: Array, L: Array, y: Any, H: Array, noise: Array, offset: Any = 0.0
 ) -> tuple[Array, Array, Array]:
-    """Condition Normal(m, P) on y = H X + offset + noise. Also return the log-density of y."""
-    surprise, H, R = working_sensors(y, times(H, m) + offset, H, R)
-    S = H @ P @ H.mT + R
-    gain = P @ H.mT @ _inverse(S)
-    kept = np.eye(m.shape[-1]) - gain @ H
-    P = kept @ P @ kept.mT + gain @ R @ gain.mT  # this form stays positive despite rounding
-    return m + times(gain, surprise), P, log_normal_density(surprise, S)
+    """Condition Normal(m, L Lᵀ) on y = H X + offset + noise · Z. Also return y's log-density."""
+    return condition(m, L, *working_sensors(y, times(H, m) + offset, H, noise))
+
+
+def log_likelihood(y: Any, x: Array, H: Array, noise: Array, offset: Any = 0.0) -> Array:
+    """The log-density of y = H x + offset + noise · Z."""
+    surprise, _, noise = working_sensors(y, times(H, x) + offset, H, noise)
+    L = noise if noise.shape[-1] == 1 else np.linalg.cholesky(noise @ noise.mT)
+    return log_density(whiten(L, surprise), L)
 
 
 def working_sensors(
-    y: ArrayLike, expected: Array, H: Array, R: Array
+    y: ArrayLike, expected: Array, H: Array, noise: Array
 ) -> tuple[Array, Array, Array]:
-    """y − expected, H and R, without the sensors that read NaN."""
+    """y − expected, H and the noise's root, without the sensors that read NaN."""
     y = np.ravel(_floats("An observation", y))
     if len(y) != H.shape[-2] or np.isinf(y).any():
         raise ValueError(f"Each observation must hold {H.shape[-2]} finite number(s); got {y}.")
     on = ~np.isnan(y)
     if on.all():
-        return y - expected, H, R
-    return (y - expected)[..., on], H[..., on, :], R[..., on, :][..., on]
+        return y - expected, H, noise
+    return (y - expected)[..., on], H[..., on, :], noise[..., on, :]
 
 
 class LinearSystem:
@@ -95,7 +70,9 @@ class LinearSystem:
         self.Q = covariance("transition_covariance", transition_covariance, d)
         self.H = matrix("observation_matrix", observation_matrix, p, d)
         self.R = covariance("observation_covariance", observation_covariance, p)
-        if np.linalg.eigvalsh(self.R).min() <= 0:
+        self.root_P0, self.root_Q, self.root_R = map(square_root, (self.P0, self.Q, self.R))
+        sd = np.sqrt(self.R.diagonal())
+        if not sd.all() or np.linalg.eigvalsh(self.R / np.outer(sd, sd)).min() < 1e-14:
             raise ValueError("observation_covariance must be positive definite.")
         self.B = None
         if action_matrix is not None:
@@ -134,15 +111,6 @@ def level(q: Any) -> Any:
     return q
 
 
-def is_covariance(C: Array) -> bool:
-    variances = C.diagonal(0, -2, -1)
-    if _is_diagonal(C):
-        return bool((variances >= 0).all())
-    sd = np.sqrt(abs(variances) + (variances == 0))[..., None]
-    scaled = C / (sd * sd.mT)  # so that a huge variance cannot hide a negative one
-    return bool(abs(scaled - scaled.mT).max() < 1e-10 and np.linalg.eigvalsh(scaled).min() > -1e-10)
-
-
 def covariance(name: str, values: ArrayLike, d: int) -> Array:
     table = matrix(name, values, d, d)
     if not is_covariance(table):
@@ -175,22 +143,30 @@ class KalmanFilter:
 
 
 def kalman_filter(system: LinearSystem, observations: Any, actions: Any = None) -> KalmanFilter:
-    ys, moves = timeline(observations, actions)
-    m, P, log_evidence, table = system.m0, system.P0, 0.0, []
+    return gathered(system, forwards(system, *timeline(observations, actions)))
+
+
+def forwards(system: LinearSystem, ys: list, moves: list[tuple]) -> Iterator[tuple]:
+    """At each time: the mean and root before the observation and after it, and the log evidence."""
+    m, L, log_evidence = system.m0, system.root_P0, 0.0
     for t, y in enumerate(ys):
         try:
             if t > 0:
-                m, P = predict(m, P, system.A, system.Q)
+                m, L = predict(m, L, system.A, system.root_Q)
                 m = m + system.push(*moves[t - 1])
-            predicted = m, P
+            predicted = m, L
             if y is not None:
-                m, P, log_density = update(m, P, np.asarray(y), system.H, system.R)
-                log_evidence += float(log_density)
-            if not (np.isfinite(m).all() and np.isfinite(P).all() and np.isfinite(log_evidence)):
+                m, L, gained = update(m, L, y, system.H, system.root_R)
+                log_evidence += float(gained)
+            if not np.isfinite(m.sum() + np.vdot(predicted[1], predicted[1]) + log_evidence):
                 raise ValueError("The mean, covariance or likelihood has overflowed.")
         except ValueError as error:
             error.add_note(f"Raised at step {t} of the Kalman filter.")
             raise
-        table.append((*predicted, m, P, log_evidence))
-    columns = [np.array(column) for column in zip(*table, strict=True)]
+        yield *predicted, m, L, log_evidence
+
+
+def gathered(system: LinearSystem, table: Iterable[tuple]) -> KalmanFilter:
+    m_ahead, L_ahead, m, L, log_evidence = map(np.array, zip(*table, strict=True))
+    columns = m_ahead, L_ahead @ L_ahead.mT, m, L @ L.mT, log_evidence
     return KalmanFilter(*(c.ravel() if system.state_shape == () else c for c in columns))

@@ -8,7 +8,8 @@ import numpy as np
 from scipy.special import logsumexp
 
 from pfcore._support.inputs import timeline
-from pfcore.exact.kalman import LinearSystem, predict, update
+from pfcore.exact.gaussian import predict
+from pfcore.exact.kalman import LinearSystem, update
 
 Array = np.ndarray
 MOST_PATHS = 2**18
@@ -35,24 +36,24 @@ def switching_filter(
         raise ValueError(
             f"{len(systems)}^{len(ys)} regime paths are too many: the limit is {MOST_PATHS:,}."
         )
-    m, P, log_w = systems[0].m0[None], systems[0].P0[None], np.zeros(1)
+    m, L, log_w = systems[0].m0[None], systems[0].root_P0[None], np.zeros(1)
     chances, table = initial[None], []
     for t, y in enumerate(ys):
         branches = []
         for j, s in enumerate(systems):
-            mj, Pj, log_density = m, P, np.zeros(1)
+            mj, Lj, log_density = m, L, np.zeros(1)
             if t > 0:
-                mj, Pj = predict(m, P, s.A, s.Q)
+                mj, Lj = predict(m, L, s.A, s.root_Q)
                 mj = mj + s.push(*moves[t - 1])
             if y is not None:
-                mj, Pj, log_density = update(mj, Pj, y, s.H, s.R)
+                mj, Lj, log_density = update(mj, Lj, y, s.H, s.root_R)
             with np.errstate(divide="ignore"):
-                branches.append((mj, Pj, log_w + np.log(chances[:, j]) + log_density))
+                branches.append((mj, Lj, log_w + np.log(chances[:, j]) + log_density))
         chances = kernel.repeat(len(m), axis=0)
-        m, P, log_w = map(np.concatenate, zip(*branches, strict=True))
+        m, L, log_w = map(np.concatenate, zip(*branches, strict=True))
         if not np.isfinite(log_w.max()):
             raise ValueError(f"At step {t} the likelihood of {y} has overflowed.")
         w = np.exp(log_w - logsumexp(log_w))
-        variance = w @ (P.diagonal(0, 1, 2) + (m - w @ m) ** 2)
+        variance = w @ ((L * L).sum(axis=2) + (m - w @ m) ** 2)
         table.append((w.reshape(len(systems), -1).sum(axis=1), w @ m, variance, logsumexp(log_w)))
     return SwitchingFilter(*(np.array(column) for column in zip(*table, strict=True)))

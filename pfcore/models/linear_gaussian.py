@@ -6,15 +6,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from pfcore.exact.kalman import (
-    KalmanFilter,
-    LinearSystem,
-    kalman_filter,
-    log_normal_density,
-    square_root,
-    times,
-    working_sensors,
-)
+from pfcore.exact.gaussian import times
+from pfcore.exact.kalman import KalmanFilter, LinearSystem, kalman_filter, log_likelihood
 from pfcore.exact.smoother import kalman_smoother
 from pfcore.model import Model
 
@@ -39,7 +32,7 @@ class LinearGaussian(Model):
         action_matrix: ArrayLike | None = None,
     ) -> None:
         identity = np.eye(np.size(initial_mean))
-        self.system = s = LinearSystem(
+        self.system = LinearSystem(
             initial_mean,
             initial_covariance,
             identity if transition_matrix is None else transition_matrix,
@@ -48,7 +41,6 @@ class LinearGaussian(Model):
             observation_covariance,
             action_matrix,
         )
-        self._root_P0, self._root_Q, self._root_R = map(square_root, (s.P0, s.Q, s.R))
         super().__init__(
             self._initial, self._transition, self._log_likelihood, self._observe, rowwise=True
         )
@@ -58,22 +50,22 @@ class LinearGaussian(Model):
 
     def smoothed(self, observations: Any, actions: Any = None) -> KalmanFilter:
         """Each state's law given all the observations, later ones included."""
-        return kalman_smoother(self.system, self.exact(observations, actions))
+        return kalman_smoother(self.system, observations, actions)
 
     def _initial(self, n: int, rng: Generator) -> np.ndarray:
-        x = self.system.m0 + _noise(self._root_P0, n, rng)
+        x = self.system.m0 + _noise(self.system.root_P0, n, rng)
         return x.reshape(n, *self.system.state_shape)
 
     def _transition(self, x: np.ndarray, rng: Generator, *action: ArrayLike) -> np.ndarray:
-        return (self.system.drift(x, *action) + _noise(self._root_Q, len(x), rng)).reshape(x.shape)
+        return (self.system.drift(x, *action) + _noise(self.system.root_Q, len(x), rng)).reshape(
+            x.shape
+        )
 
     def _log_likelihood(self, y: ArrayLike, x: np.ndarray) -> np.ndarray:
-        H = self.system.H
-        surprise, _, R = working_sensors(y, times(H, x.reshape(len(x), -1)), H, self.system.R)
-        return log_normal_density(surprise, R)
+        return log_likelihood(y, x.reshape(len(x), -1), self.system.H, self.system.root_R)
 
     def _observe(self, x: np.ndarray, rng: Generator) -> np.ndarray:
-        y = times(self.system.H, x.reshape(len(x), -1)) + _noise(self._root_R, len(x), rng)
+        y = times(self.system.H, x.reshape(len(x), -1)) + _noise(self.system.root_R, len(x), rng)
         return y[:, 0] if y.shape[1] == 1 else y
 
 

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from pfcore.cloud import Cloud
-from pfcore.exact.kalman import square_root
+from pfcore.exact.gaussian import square_root
 from pfcore.feynman_kac import FeynmanKac
 from pfcore.step import copy_by_weight
 from pfcore.variants.marginal import Marginalised

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from pfcore._support.callbacks import Whole, rowwise, states
 from pfcore._support.inputs import timeline
 from pfcore.exact import kalman
+from pfcore.exact.gaussian import is_covariance, predict, product, square_root, times
 from pfcore.feynman_kac import FeynmanKac
 from pfcore.model import Model
 from pfcore.variants.binding import Aimed, made_of
@@ -49,6 +50,7 @@ class ConditionallyLinear(Model):
         self.d = np.size(initial_mean)
         self.m0 = kalman.matrix("initial_mean", initial_mean, 1, self.d)[0]
         self.P0 = kalman.covariance("initial_covariance", initial_covariance, self.d)
+        self.root_P0 = square_root(self.P0)
         self._example = states(initial_regime, 0, np.empty(2), np.random.default_rng(0))[0]
         self.regime_size = self._example.size
         super().__init__(
@@ -67,7 +69,7 @@ class ConditionallyLinear(Model):
         return regime, x[:, k : k + d], spread.reshape(-1, d, d)
 
     def moved(self, r: Array, rng: Generator, *action: Any) -> tuple[Array, Array, Array, Array]:
-        """The next regimes, with their A, b and Q."""
+        """The next regimes, with their A, their b and a root of their Q."""
         new = np.asarray(
             self.next_regime(r.view(Whole) if r.dtype.kind in "iub" else r, rng, *action)
         )
@@ -79,7 +81,7 @@ class ConditionallyLinear(Model):
         return new, *self._affine("dynamics", self.dynamics(new, *action), len(r), self.d)
 
     def seen(self, r: Array) -> tuple[Array, Array, Array]:
-        """The regimes' H, c and R."""
+        """The regimes' H, their c and a root of their R."""
         parts = self.sensor(r)
         return self._affine(
             "sensor", parts, len(r), np.shape(parts[0])[-2] if np.ndim(parts[0]) > 1 else 1
@@ -101,28 +103,29 @@ class ConditionallyLinear(Model):
                 )
             if not np.isfinite(part).all():
                 raise ValueError(f"{name} returned NaN or an infinity.")
-        if not kalman.is_covariance(noise):
+        if not is_covariance(noise):
             raise ValueError(f"{name} returned a covariance that is asymmetric or negative.")
-        return matrix, offset, noise
+        return matrix, offset, square_root(noise)
 
     def _initial(self, n: int, rng: Generator) -> Array:
-        return _row(self.initial_regime(n, rng), _normal(np.tile(self.m0, (n, 1)), self.P0, rng))
+        return _row(
+            self.initial_regime(n, rng), _normal(np.tile(self.m0, (n, 1)), self.root_P0, rng)
+        )
 
     def _transition(self, x: Array, rng: Generator, *action: Any) -> Array:
         r, s, _ = self.split(x)
         r, A, b, Q = self.moved(r, rng, *action)
-        return _row(r, _normal(kalman.times(A, s) + b, Q, rng))
+        return _row(r, _normal(times(A, s) + b, Q, rng))
 
     def _log_likelihood(self, y: ArrayLike, x: Array) -> Array:
         r, s, _ = self.split(x)
         H, c, R = self.seen(r)
-        surprise, _, R = kalman.working_sensors(y, kalman.times(H, s) + c, H, R)
-        return kalman.log_normal_density(surprise, R)
+        return kalman.log_likelihood(y, s, H, R, c)
 
     def _observe(self, x: Array, rng: Generator) -> Array:
         r, s, _ = self.split(x)
         H, c, R = self.seen(r)
-        y = _normal(kalman.times(H, s) + c, R, rng)
+        y = _normal(times(H, s) + c, R, rng)
         return y[:, 0] if y.shape[1] == 1 else y
 
 
@@ -138,28 +141,31 @@ def rao_blackwellised(
 ) -> FeynmanKac:
     """The filter whose particles are regimes, each with its own Kalman filter for S.
 
-    A particle is a row: the regime, the mean of S, its covariance, and the log-density that the
-    particle gave to the latest observation. model.split takes it apart.
+    A particle is a row: the regime, the mean of S, its covariance, a square root of that, and the
+    log-density that the particle gave to the latest observation. model.split takes it apart.
     """
     if not isinstance(model, ConditionallyLinear):
         raise TypeError(f"model must be a ConditionallyLinear; got {type(model).__name__}.")
-    ys, moves = timeline(observations, actions)
+    (ys, moves), d = timeline(observations, actions), model.d
 
-    def observed(r: Array, m: Array, P: Array, y: Any) -> Array:
+    def observed(r: Array, m: Array, L: Array, y: Any) -> Array:
         log_density = np.zeros(len(m))
         if y is not None:
             H, c, R = model.seen(r)
-            m, P, log_density = kalman.update(m, P, y, H, R, c)
-        return _row(r, m, np.broadcast_to(P, (len(m), model.d, model.d)), log_density)
+            m, L, log_density = kalman.update(m, L, y, H, R, c)
+        spreads = (np.broadcast_to(C, (len(m), d, d)) for C in (product(L, L.mT), L))
+        return _row(r, m, *spreads, log_density)
 
     def initial_regime(n: int, rng: Generator) -> Array:
-        return observed(model.initial_regime(n, rng), np.tile(model.m0, (n, 1)), model.P0, ys[0])
+        return observed(
+            model.initial_regime(n, rng), np.tile(model.m0, (n, 1)), model.root_P0, ys[0]
+        )
 
     def next_regime(x: Array, y: Any, rng: Generator, *action: Any) -> Array:
-        r, m, P = model.split(x)
+        (r, m, _), L = model.split(x), x[:, -1 - d * d : -1].reshape(-1, d, d)
         r, A, b, Q = model.moved(r, rng, *action)
-        m, P = kalman.predict(m, P, A, Q)
-        return observed(r, m + b, P, y)
+        m, L = predict(m, L, A, Q)
+        return observed(r, m + b, L, y)
 
     start, move = (made_of(f, model.transition) for f in (initial_regime, next_regime))
     data = [(y, *action) for y, action in zip(ys[1:], moves, strict=True)]
@@ -178,5 +184,5 @@ def _row(*parts: Any) -> Array:
     )
 
 
-def _normal(means: Array, covariance: Array, rng: Generator) -> Array:
-    return means + kalman.times(kalman.square_root(covariance), rng.standard_normal(means.shape))
+def _normal(means: Array, root: Array, rng: Generator) -> Array:
+    return means + times(root, rng.standard_normal(means.shape))

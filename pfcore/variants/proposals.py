@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from pfcore._support.callbacks import log_potential, private, rowwise
 from pfcore._support.inputs import timeline
-from pfcore.exact.kalman import LinearSystem, square_root, times, update
+from pfcore.exact.gaussian import times
+from pfcore.exact.kalman import LinearSystem, update
 from pfcore.feynman_kac import FeynmanKac
 from pfcore.model import Model, along
 from pfcore.variants.binding import Aimed, made_of
@@ -81,16 +82,16 @@ def optimal_proposal(model: Any) -> Proposal:
     """
     s, log_predictive = _system(model), predictive_likelihood(model)
 
-    def conditioned(means: Array, covariance: Array, y: Any, rng: Generator) -> Array:
-        m, P, _ = update(means, covariance, y, s.H, s.R)
-        x = m + times(square_root(P), rng.standard_normal(m.shape))
+    def conditioned(means: Array, root: Array, y: Any, rng: Generator) -> Array:
+        m, L, _ = update(means, root, y, s.H, s.root_R)
+        x = m + times(L, rng.standard_normal(m.shape))
         return x.reshape(len(x), *s.state_shape)
 
     parts: list[Callable] = [
-        lambda x, y, rng, *action: conditioned(s.drift(x, *action), s.Q, y, rng),
+        lambda x, y, rng, *action: conditioned(s.drift(x, *action), s.root_Q, y, rng),
         lambda new, old, y, *action: log_predictive(y, old, *action) - model.log_likelihood(y, new),
-        lambda n, y, rng: conditioned(np.tile(s.m0, (n, 1)), s.P0, y, rng),
-        lambda x, y: update(s.m0, s.P0, y, s.H, s.R)[2] - model.log_likelihood(y, x),
+        lambda n, y, rng: conditioned(np.tile(s.m0, (n, 1)), s.root_P0, y, rng),
+        lambda x, y: update(s.m0, s.root_P0, y, s.H, s.root_R)[2] - model.log_likelihood(y, x),
     ]
     return Proposal(*(made_of(part, model.log_likelihood) for part in parts))
 
@@ -98,7 +99,7 @@ def optimal_proposal(model: Any) -> Proposal:
 def predictive_likelihood(model: Any) -> Callable:
     """For a LinearGaussian model: the function (y, x) ↦ log-density of y one step after x."""
     s = _system(model)
-    return rowwise(lambda y, x, *action: update(s.drift(x, *action), s.Q, y, s.H, s.R)[2])
+    return rowwise(lambda y, x, *action: update(s.drift(x, *action), s.root_Q, y, s.H, s.root_R)[2])
 
 
 def _system(model: Any) -> LinearSystem:
