@@ -207,6 +207,8 @@ def one_kick_for_those_beyond(x, rng):
         (lambda x, rng: x + np.random.default_rng().normal(), None),
         (lambda x, rng: x + np.random.default_rng(rng.integers(2**32)).normal(), None),
         (lambda x, rng: np.column_stack([rng.normal(x[:, 0]), x[:, 1] + stats.norm.rvs()]), None),
+        (lambda x, rng: rng.normal(x + 5 * (rng.random() < 0.001)), None),
+        (lambda x, rng: rng.normal(x) + rng.normal(size=100).sum(), None),
         (positive_speed, None),
         (one_drift_for_a_loop, None),
         (lambda x, rng: one_kick_for_those_beyond(x + 1, rng), None),
@@ -237,6 +239,29 @@ def replace_one(x, rng):
     return x
 
 
+def skip_to_each_jumper(x, rng):
+    k = rng.geometric(0.02) - 1
+    while k < len(x):
+        x[k] += rng.normal()
+        k += rng.geometric(0.02)
+    return x
+
+
+def one_clock_for_all_events(x, rng):
+    clock = rng.exponential(5 / len(x))
+    while clock < 1:
+        x[rng.integers(len(x))] += 1
+        clock += rng.exponential(5 / len(x))
+    return x
+
+
+def rejection_in_batches(x, rng):
+    kept = []
+    while len(kept) < len(x):
+        kept += [z for z in rng.normal(size=1000) if z > -1]
+    return x + kept[: len(x)]
+
+
 def shuffled_noise(x, rng):
     noise = np.linspace(-1, 1, len(x))
     rng.shuffle(noise)
@@ -251,6 +276,9 @@ def shuffled_noise(x, rng):
         jumps,
         births_and_deaths,
         replace_one,
+        skip_to_each_jumper,
+        one_clock_for_all_events,
+        rejection_in_batches,
         shuffled_noise,
         lambda x, rng: x + mixture(len(x), rng),
         lambda x, rng: rng.gamma(1 + rng.poisson(abs(jumps(x, rng)))),

@@ -61,7 +61,11 @@ def private(value: Any) -> Any:
     """A copy of anything that may be edited. As in Python, what has a hash counts as fixed."""
     if type(value) is Array and not value.dtype.hasobject:
         return value.copy()
-    return value if value.__hash__ and not isinstance(value, tuple) else deepcopy(value)
+    try:
+        hash(value)
+    except TypeError:
+        return deepcopy(value)
+    return value
 
 
 def is_rowwise(callback: Any) -> bool:

@@ -29,9 +29,12 @@ class Guard(Generator):
 
     def __init__(self, bits: Any, tamper: tuple = (None, 0, None)) -> None:
         super().__init__(bits)
-        self.plain, self.tamper = Generator(bits), tamper  # a line, which of its draws, min or max
+        self.plain, self.tamper = (
+            Generator(bits),
+            tamper,
+        )  # a line, which of its draws, which extreme
         self.lines: dict[tuple, list] = defaultdict(list)
-        self.cleared, self.hidden, self.t = set[tuple](), False, -1
+        self.cleared, self.hidden, self.t = dict[tuple, float](), False, -1
 
     def watch(self, sampler: Callable, t: int, old: np.ndarray) -> np.ndarray:
         self.given, self.used = old.shape, False
@@ -48,17 +51,21 @@ class Guard(Generator):
         unseen = first and (self.hidden or (not self.used and DRAWS & _names(sampler)))
         shared = unseen and _copies_move_as_one(sampler, t, old)
         for line in self.lines:
-            shared = shared or (line not in self.cleared and self._shares(sampler, t, old, line))
+            shared = shared or (
+                self.cleared.get(line, -1) < t and self._shares(sampler, t, old, line)
+            )
         if shared:
             raise ValueError(
                 f"{where(sampler, t)} gives every particle the same random draw, so more "
                 "particles would not help. Draw once for each: rng.normal(0, 1, size=x.shape), or "
-                "size=n in initial. If you mean it, give the model shared_draws=True."
+                "size=n in initial. If it is meant or harmless, give the model shared_draws=True."
             )
         return x
 
     def _shares(self, sampler: Callable, t: int, old: np.ndarray, line: tuple) -> bool:
-        for copies in (max(3, 64 // len(old)), 1):
+        self.cleared[line] = t  # if its numbers have no effect now, look again at the next step
+        rows = max(64, min(4 * self.lines[line][-1], 2**18 / old[:1].size))
+        for copies in (max(3, int(rows / len(old))), 1):
             with suppress(Exception):  # it may be written for exactly N rows
                 cloud = np.concatenate([old] * copies)
                 for seed in range(12):  # a rare jump may draw the same amount by chance
@@ -66,13 +73,16 @@ class Guard(Generator):
                     _, x = small.watch(sampler, t, old), large.watch(sampler, t, cloud)
                     drawn = large.lines[line]
                     if not drawn or not np.isclose(sum(drawn), sum(small.lines[line])):
-                        self.cleared.add(line)
+                        self.cleared[line] = np.inf
                         return _copies_move_as_one(sampler, t, old)
-                tampered = (Guard(SFC64(seed), (line, len(drawn), end)) for end in (min, max))
-                changes = (trial.watch(sampler, t, cloud) != x for trial in tampered)
+                trials = [Guard(SFC64(seed), (line, len(drawn), end)) for end in (0, -1)]
+                changes = (trial.watch(sampler, t, cloud) != x for trial in trials)
                 if moved := max(c.reshape(len(x), -1).any(axis=1).sum() for c in changes):
-                    self.cleared.add(line)
-                return moved > 2 * drawn[-1] or moved == len(x)  # a new index moves two
+                    self.cleared[line] = np.inf
+                # If the change adds or removes later draws, then those have changed too.
+                totals = {sum(map(sum, trial.lines.values())) for trial in [large, *trials]}
+                changed = max(totals) if len(totals) > 1 else drawn[-1]
+                return moved > 2 * changed or moved == len(x)  # a new index moves two
         return False
 
 
@@ -94,9 +104,9 @@ def _watched(name: str, draw: Callable) -> Callable:
         elif size := getattr(drawn, "size", 1):
             self.lines[line].append(size * np.mean(given[0]) if name in COUNTS else size)
         if self.tamper[:2] == (line, len(self.lines.get(line, []))):
-            other = Generator(SFC64(0))
-            tries = (draw(other, *arguments, **keywords) for _ in range(300))
-            return self.tamper[2](tries, key=lambda numbers: np.ravel(numbers)[0])
+            return _extreme(
+                partial(draw, Generator(SFC64(0)), *arguments, **keywords), self.tamper[2]
+            )
         return drawn
 
     return method
@@ -104,6 +114,14 @@ def _watched(name: str, draw: Callable) -> Callable:
 
 for _name in METHODS:
     setattr(Guard, _name, _watched(_name, getattr(Generator, _name)))
+
+
+def _extreme(draw: Callable, end: int) -> Any:
+    """The least (end 0) or greatest (end −1) of many draws: enough to turn even a rare coin."""
+    with suppress(TypeError):  # it has a size already
+        if np.ndim(draw()) == 0:
+            return np.sort(draw(size=10**5))[end]
+    return (max if end else min)((draw() for _ in range(300)), key=lambda v: np.ravel(v)[0])
 
 
 def _copies_move_as_one(sampler: Callable, t: int, old: np.ndarray) -> bool:

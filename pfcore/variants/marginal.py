@@ -29,7 +29,7 @@ class ConditionallyLinear(Model):
     With actions, next_regime and dynamics take the action as a last argument.
     Each matrix or vector is either shared, or has a leading axis with one entry per particle.
     Where it is 1 × 1, a number or an array of shape (n,) will do.
-    rowwise=True declares all four functions to be as pfcore.rowwise describes.
+    shared_draws and rowwise are as for a Model; rowwise then speaks for all four functions.
 
     A particle is a row: the regime, then S. So pfcore.bootstrap works on this model too.
     """
@@ -43,6 +43,7 @@ class ConditionallyLinear(Model):
         initial_covariance: ArrayLike,
         dynamics: Callable,
         sensor: Callable,
+        shared_draws: bool = False,
         rowwise: bool = False,
     ) -> None:
         self.initial_regime, self.next_regime = initial_regime, next_regime
@@ -54,7 +55,12 @@ class ConditionallyLinear(Model):
         self._example = states(initial_regime, 0, np.empty(2), np.random.default_rng(0))[0]
         self.regime_size = self._example.size
         super().__init__(
-            self._initial, self._transition, self._log_likelihood, self._observe, rowwise=rowwise
+            self._initial,
+            self._transition,
+            self._log_likelihood,
+            self._observe,
+            shared_draws=shared_draws,
+            rowwise=rowwise,
         )
 
     def split(self, x: Array) -> tuple[Array, Array, Array]:
