@@ -5,6 +5,7 @@ import sys
 import time
 import tracemalloc
 from collections import deque
+from functools import partial
 from timeit import repeat
 
 import nbformat
@@ -14,7 +15,7 @@ from nbclient import NotebookClient
 import pfcore as pf
 from pfcore import data, models, variants
 from pfcore.course.folders import lessons
-from pfcore.exact import particle_law
+from pfcore.exact import asymptotic_variance, mse_bound, particle_law
 from pfcore.experiments import sweep
 
 RIVER, FLOW = models.nile_level(), data.nile()[1]
@@ -92,6 +93,37 @@ def others():
         print(f"| {name} | {best(work):.2f} s |")
 
 
+def long_records():
+    rng, patient = np.random.default_rng(0), models.OneCompartment()
+    M, G = rng.dirichlet(np.ones(3), 3), rng.dirichlet(np.ones(2), 3).T
+    chain = models.FiniteModel(
+        states=range(3), initial=M[0], transition=M, sensor=dict(enumerate(G))
+    )
+    cart, bits = models.cart(), rng.integers(2, size=10_000)
+
+    def dosing(T):
+        times = tuple(12.0 * np.arange(T) + rng.random(T))
+        return data.Record(times, ((),) * T, tuple(data.Dose(time, 4) for time in times))
+
+    works = {
+        "Kalman filter": (1000, lambda T: RIVER.exact(np.resize(FLOW, T))),
+        "Kalman smoother": (1000, lambda T: RIVER.smoothed(np.resize(FLOW, T))),
+        "Finite filter, arbitrary floats": (1000, lambda T: chain.exact(bits[:T])),
+        "Finite smoother": (1000, lambda T: chain.smoothed(bits[:T])),
+        "`asymptotic_variance`": (1000, lambda T: asymptotic_variance(chain.exact(bits[:T]), M[0])),
+        "`mse_bound`": (1000, lambda T: mse_bound(chain.exact(bits[:T]), M[0])),
+        "`particle_law`, N = 10": (100, lambda T: particle_law(chain.exact(bits[:T]), 10, M[0])),
+        "Grid filter": (100, lambda T: cart.exact([2.5] * T)),
+        "Grid smoother": (100, lambda T: cart.smoothed([2.5] * T)),
+        "`schedule`, a dose at each step": (1000, lambda T: patient.schedule(dosing(T))),
+        "`OneCompartment.exact`": (20, lambda T: patient.exact(*patient.schedule(dosing(T)))),
+    }
+    print("\n| Work | Steps | Time | Ten times the steps |\n|---|--:|--:|--:|")
+    for name, (T, work) in works.items():
+        short, long = (best(partial(work, steps)) for steps in (T, 10 * T))
+        print(f"| {name} | {T:,} | {1000 * short:,.0f} ms | {long / short:.1f}× |")
+
+
 def run_all():
     times = []
     for lesson in lessons():
@@ -103,5 +135,5 @@ def run_all():
 
 
 if __name__ == "__main__":
-    for part in (interfaces, memory, others, run_all):
+    for part in (interfaces, memory, others, long_records, run_all):
         part()

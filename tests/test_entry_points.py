@@ -1,6 +1,7 @@
 """Awkward inputs through the entry points other than the plain bootstrap filter."""
 
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -76,6 +77,7 @@ GAPS = pd.Series(pd.date_range("2020", periods=3)).diff()[1:]
         (lambda: scalar().exact(YS).expect(np.log), "phi is NaN"),
         (lambda: scalar(transition=lambda x: stats.norm(x, -1)).exact(YS), "scale negative"),
         (lambda: scalar(initial=stats.poisson(3)), "discrete"),
+        (lambda: scalar(initial=SimpleNamespace(pdf=0, pmf=0)), "such as norm"),  # as is Normal()
         (lambda: finite(states=[1, "b"]), "all numbers or all strings"),
         (lambda: finite(sensor=np.eye(2)), "dictionary"),
         (lambda: pf.run(variants.jittered(pf.bootstrap(finite(), [1, 1]), 0.1), 9), "jittered"),

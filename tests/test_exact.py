@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import special, stats
 
 from pfcore import data, models
-from pfcore.exact import FiniteFeynmanKac
+from pfcore.exact import FiniteFeynmanKac, asymptotic_variance, mse_bound, particle_law, zero_bound
 
 FLOW = data.nile()[1]
 
@@ -144,17 +144,18 @@ def gaussian_on(grid, sensor_sd=1.0):
 
 
 @pytest.mark.parametrize("grid", [np.linspace(-9, 9, 400), np.sinh(np.linspace(-3, 3, 600))])
-def test_grid_agrees_with_kalman(grid):
+@pytest.mark.parametrize("method", ["exact", "smoothed"])
+def test_grid_agrees_with_kalman(grid, method):
     ys, pushes = [0.3, None, 2.0, -1.0, 0.5], [1, 1, -2, 0]
-    kalman = models.LinearGaussian(
+    linear = models.LinearGaussian(
         initial_mean=0,
         initial_covariance=1,
         transition_matrix=0.8,
         transition_covariance=0.25,
         observation_covariance=1,
         action_matrix=1,
-    ).exact(ys, pushes)
-    on_grid = gaussian_on(grid).exact(ys, pushes)
+    )
+    kalman, on_grid = (getattr(m, method)(ys, pushes) for m in (linear, gaussian_on(grid)))
     for name in ("mean", "variance", "log_evidence"):
         assert np.allclose(getattr(on_grid, name), getattr(kalman, name), atol=1e-4)
     assert np.allclose(on_grid.quantile(0.9), kalman.quantile(0.9), atol=2e-3)
@@ -207,3 +208,92 @@ def test_grid_may_end_where_the_state_space_ends():
 def test_a_bad_grid_is_refused(grid, sensor_sd, ys, message):
     with pytest.raises(ValueError, match=message):
         gaussian_on(grid, sensor_sd).exact(ys)
+
+
+@given(
+    law, st.lists(law, min_size=3, max_size=3), st.lists(st.none() | row, min_size=1, max_size=4)
+)
+def test_the_finite_smoother_is_the_sum_over_paths(initial, M, potentials):
+    expected = np.zeros((len(potentials), 3), object)
+    for path in itertools.product(range(3), repeat=len(potentials)):
+        chance = initial[path[0]] * math.prod(M[a][b] for a, b in itertools.pairwise(path))
+        score = math.prod(g[x] for g, x in zip(potentials, path, strict=True) if g)
+        expected[range(len(path)), path] += chance * score
+    expected /= expected[0].sum()
+    parts = initial, [M] * (len(potentials) - 1), potentials
+    assert (FiniteFeynmanKac(*parts).smoothed().filter == expected).all()
+    assert np.allclose(
+        FiniteFeynmanKac(*parts, exact=False).smoothed().filter, expected.astype(float)
+    )
+
+
+def test_floats_and_fractions_give_the_same_theory():
+    model, readings = models.three_concentrations()
+    readings = [*readings, None, "mid"]
+
+    def answers(exact):
+        flow, phi = model.exact(readings, exact=exact), model.states
+        law, V = particle_law(flow, 3, phi, exact=False), asymptotic_variance(flow, phi)
+        found = [flow.expect(phi), flow.gamma.sum(axis=1), np.exp(flow.log_evidence)]
+        found += [law.mse, law.evidence_variance, V.weighted, V.resampled, V.evidence]
+        found += [mse_bound(flow, phi).weighted, zero_bound(flow)(50)]
+        return np.array([*found, model.smoothed(readings, exact=exact).expect(phi)], float)
+
+    assert np.allclose(answers(True), answers(False), rtol=1e-9, atol=1e-12)
+
+
+def test_a_state_too_unlikely_for_a_float_can_come_back():
+    doubts = [[1, 0.001]] * 200 + [[0.001, 1]] * 200
+    flow = FiniteFeynmanKac([0.5, 0.5], [np.eye(2)] * 399, doubts, exact=False)
+    assert flow.filter[199, 1] == 0 and np.allclose(flow.filter[-1], 0.5)
+    assert np.isclose(flow.log_evidence[-1], 200 * np.log(0.001))
+    assert np.allclose(flow.smoothed().filter, 0.5)
+
+
+def test_a_long_record_is_done_in_floats(rng):
+    M, G = rng.dirichlet(np.ones(3), 3), rng.dirichlet(np.ones(2), 3).T
+    model = models.FiniteModel(
+        states=range(3), initial=M[0], transition=M, sensor=dict(enumerate(G))
+    )
+    ys, log_mass = rng.integers(2, size=2000), np.log(M[0])
+    for t, y in enumerate(ys):
+        log_mass = (special.logsumexp(log_mass + np.log(M.T), axis=1) if t else log_mass) + np.log(
+            G[y]
+        )
+    flow = model.exact(ys)
+    assert not flow.exact and np.allclose(flow.filter[-1], special.softmax(log_mass))
+    assert np.isclose(flow.log_evidence[-1], special.logsumexp(log_mass))
+    assert mse_bound(flow, [0, 1, 2]).weighted[-1] == zero_bound(flow)(10)[-1] == np.inf
+    with pytest.raises(ValueError, match="the limit is"):
+        model.exact(ys, exact=True)
+
+
+def test_the_asymptotic_variance_after_a_thousand_steps():
+    """A fair coin flips with chance p, so the noise of j steps ago has shrunk by (1 − 2p)ʲ."""
+    flow = FiniteFeynmanKac([0.5, 0.5], [[[0.999, 0.001], [0.001, 0.999]]] * 999, [[1, 1]] * 1000)
+    expected = np.cumsum(0.998 ** (2 * np.arange(1000))) / 4
+    assert np.allclose(asymptotic_variance(flow, [0, 1]).weighted, expected, rtol=1e-10)
+
+
+def test_the_grid_smoother_of_a_nonlinear_model_against_direct_integration():
+    model, ys = models.cart(), [2.2, None, 3.1]
+    x = np.linspace(-7, 7, 141)
+    a, b, c = np.ix_(x, x, x)
+    joint = (
+        stats.norm.pdf(a, 0, 2) * stats.norm.pdf(b, a + 0.5, 0.3) * stats.norm.pdf(c, b + 0.2, 0.3)
+    )
+    joint *= stats.norm.pdf(2.2, np.hypot(a, 1), 0.5) * stats.norm.pdf(3.1, np.hypot(c, 1), 0.5)
+    means = [(joint * state).sum() / joint.sum() for state in (a, b, c)]
+    assert np.allclose(model.smoothed(ys, iter([0.5, 0.2])).mean, means, atol=1e-5)
+
+
+def test_a_grid_too_coarse_for_the_smoother_alone():
+    model = models.ScalarModel(
+        initial=stats.norm(),
+        transition=lambda x: stats.norm(200 * np.tanh(x / 40), 0.25),
+        sensor=lambda x: stats.norm(x, 0.25),
+        grid=np.linspace(-30, 30, 601),
+    )
+    assert np.isfinite(model.exact([None, 1.0]).mean).all()
+    with pytest.raises(ValueError, match="step 0 the grid is too coarse for the smoother"):
+        model.smoothed([None, 1.0])

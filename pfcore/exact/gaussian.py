@@ -83,8 +83,10 @@ def _running(terms: Array) -> Array:
 
 def whiten(L: Array, x: Array) -> Array:
     """L⁻¹ x for a lower-triangular L, by forward substitution."""
-    z = np.zeros(np.broadcast_shapes(L.shape[:-1], x.shape))
-    for i in range(z.shape[-1]):
+    if L.shape[-1] == 1:
+        return x / L[..., 0]
+    z: Array = np.zeros(np.broadcast_shapes(L.shape[:-1], x.shape))
+    for i in range(L.shape[-1]):
         known = np.einsum("...j,...j", L[..., i, :i], z[..., :i]) if i else 0
         z[..., i] = (x[..., i] - known) / L[..., i, i]
     return z

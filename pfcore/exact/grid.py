@@ -4,7 +4,7 @@ It is exact up to quadrature error, and it refuses a grid that is too short or t
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,17 @@ from pfcore.exact.kalman import level
 
 Array = np.ndarray
 MOST_POINTS = 5000  # the transition matrix has this many entries, squared
+
+
+class GridError(ValueError):
+    """The grid cannot follow the law at one step."""
+
+    def __init__(self, step: int, problem: str) -> None:
+        super().__init__(step, problem)
+        self.step = step
+
+    def __str__(self) -> str:
+        return "At step {} {}".format(*self.args)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -99,11 +110,12 @@ def grid_filter(
                 kernel = np.broadcast_to(kernel, (n, len(everywhere)))
             nu, strayed = (eta * widths) @ kernel, strayed @ kernel[:, :n] * widths
         if np.isnan(nu[:n]).any():
-            raise ValueError(f"At step {t} a density is NaN. Is a scale negative or zero?")
+            raise GridError(t, "a density is NaN. Is a scale negative or zero?")
         if not abs(nu[:n] @ widths - 1) <= tolerance:
-            raise ValueError(
-                f"At step {t} the grid holds {nu[:n] @ widths:.4g} of the predictive probability, "
-                "not 1. Widen the grid, or use more points."
+            raise GridError(
+                t,
+                f"the grid holds {nu[:n] @ widths:.4g} of the predictive probability, "
+                "not 1. Widen the grid, or use more points.",
             )
         with np.errstate(divide="ignore", invalid="ignore"):  # sentries may be illegal states
             log_g = 0.0 if y is None else np.ravel(log_likelihood(y, everywhere))
@@ -115,31 +127,50 @@ def grid_filter(
         log_product[n:][np.isnan(log_product[n:])] = -np.inf
         largest = log_product.max()
         if not np.isfinite(largest):
-            raise ValueError(
-                f"At step {t} the likelihood of {y} is "
-                + ("zero wherever the state can be." if largest < 0 else "NaN or infinite.")
+            raise GridError(
+                t,
+                f"the likelihood of {y} is "
+                + ("zero wherever the state can be." if largest < 0 else "NaN or infinite."),
             )
         product = np.exp(log_product - largest)
         c = product[:n] @ widths
         lost = (product * all_widths)[n:].reshape(2, -1).sum(axis=1)
         strayed = strayed * (product[:n] / np.maximum(nu[:n], 1e-300))
         if lost.sum() > tolerance * c or strayed.sum() > 10 * tolerance * c:
-            raise ValueError(
-                f"At step {t} the observation {y} pulls the filter off the grid. Widen it."
-            )
+            raise GridError(t, f"the observation {y} pulls the filter off the grid. Widen it.")
         if nu[log_product.argmax()] < 1e-250:
-            raise ValueError(
-                f"At step {t} the observation {y} is too far out: densities underflow."
-            )
-        halves = [product[k:n:2] @ widths[k::2] / c for k in (0, 1)]
-        spikiness = np.abs(np.diff(product[:n], 2)) @ widths[1:-1] / c  # about (spacing / s.d.)²
-        if abs(halves[0] - halves[1]) > 10 * tolerance or spikiness > 1:
-            raise ValueError(f"At step {t} the grid is too coarse for the filter. Use more points.")
+            raise GridError(t, f"the observation {y} is too far out: densities underflow.")
+        if _too_coarse(product[:n] / c, widths, tolerance):
+            raise GridError(t, "the grid is too coarse for the filter. Use more points.")
         strayed[[0, -1]] += lost
         eta, strayed = product[:n] / c, strayed / c
         log_evidence += 0.0 if y is None else np.log(c) + largest
         table.append((nu[:n], eta, log_evidence))
     return GridFilter(x, *(np.array(column) for column in zip(*table, strict=True)))
+
+
+def grid_smoother(
+    filtered: GridFilter,
+    transition_density: Callable[..., Array],
+    actions: Any = None,
+    tolerance: float = 1e-3,
+) -> GridFilter:
+    """The same result, with each time's density conditioned on all the data."""
+    x, laws, widths = filtered.grid, filtered.filter.copy(), _widths(filtered.grid)
+    moves = timeline([None] * len(laws), actions)[1]
+    for t in range(len(moves) - 1, -1, -1):
+        if t == len(moves) - 1 or not _same(moves[t], moves[t + 1]):
+            kernel = np.broadcast_to(transition_density(x, x[:, None], *moves[t]), (len(x),) * 2)
+        laws[t] *= kernel @ (laws[t + 1] / np.maximum(filtered.predictive[t + 1], 1e-300) * widths)
+        if _too_coarse(laws[t], widths, tolerance):
+            raise GridError(t, "the grid is too coarse for the smoother. Use more points.")
+    return replace(filtered, filter=laws)
+
+
+def _too_coarse(density: Array, widths: Array, tolerance: float) -> bool:
+    even, odd = (density[k::2] @ widths[k::2] for k in (0, 1))
+    spikiness = np.abs(np.diff(density, 2)) @ widths[1:-1]  # about (spacing / s.d.)²
+    return abs(even - odd) > 10 * tolerance or spikiness > 1
 
 
 def _widths(x: Array) -> Array:
@@ -148,6 +179,8 @@ def _widths(x: Array) -> Array:
 
 
 def _same(action: tuple, other: tuple) -> bool:
-    return all(
-        np.isscalar(a) and np.isscalar(b) and a == b for a, b in zip(action, other, strict=True)
-    )
+    """Is the last kernel still good? Never for an action that has no hash, such as an array."""
+    try:
+        return hash(action) == hash(other) and action == other
+    except TypeError:
+        return False

@@ -19,7 +19,7 @@ import numpy as np
 from pfcore._support.inputs import count
 from pfcore.exact.distribution import Distribution
 from pfcore.exact.finite import FiniteFeynmanKac
-from pfcore.exact.rationals import fractions, to_float
+from pfcore.exact.rationals import bits, fractions, to_float
 
 Array = np.ndarray
 MOST_PARTICLES = 1000  # beyond this the multinomial coefficients overflow
@@ -111,6 +111,7 @@ def particle_law(
             q, mass = q[mass[0] > 0], mass[:, mass[0] > 0]
         mixtures.append((mass[:1], q))
         estimates, Z = weights @ phi, flow.evidence[t]
+        Z = Z if flow.exact else Fraction(min(Z, np.finfo(float).max))
         moments = [(Z, p[1].sum()), (Z**2, p[2].sum() - p[1].sum() ** 2), (Z, p[1] @ estimates)]
         rows.append(
             (
@@ -162,16 +163,14 @@ def _check_size(flow: FiniteFeynmanKac, n: Any, exact: bool | None) -> tuple[int
             f"The law of {n} particles on {d} states over {len(flow)} steps is too large to "
             "enumerate. Use fewer particles, or simulate with pfcore.experiments.sweep."
         )
+    if exact is False or not flow.exact:
+        if exact:
+            raise ValueError("This flow is in floating point. Build it with exact=True.")
+        return n, False
     # Denominators grow at every step, and a fraction's cost with the square of its length.
     scores = [g for g in flow.potentials if g is not None]
-    bits = n * (outcomes * sum(map(_bits, scores)) + sum(map(_bits, [flow.initial, *flow.kernels])))
-    work_in_fractions = work * 1000 * (1 + (bits / 10_000) ** 2)
+    length = n * (outcomes * sum(map(bits, scores)) + sum(map(bits, [flow.initial, *flow.kernels])))
+    work_in_fractions = work * 1000 * (1 + (length / 10_000) ** 2)
     if exact and work_in_fractions > 10 * MOST_WORK:
         raise ValueError(f"N = {n} is too large for exact fractions here. Pass exact=False.")
     return n, work_in_fractions < MOST_WORK / 3 if exact is None else exact
-
-
-def _bits(table: Array) -> int:
-    """The length of the longest whole number in the table, once it has a common denominator."""
-    denominator = math.lcm(*(value.denominator for value in table.flat))
-    return max(denominator, int(table.max() * denominator)).bit_length()

@@ -1,5 +1,6 @@
 """Read numbers as exact fractions, in NumPy arrays so that @ and * work as usual."""
 
+import math
 import sys
 from fractions import Fraction
 from typing import Any
@@ -56,3 +57,9 @@ def probabilities(name: str, values: Any, shape: tuple[int, ...]) -> np.ndarray:
             hint = " Each row is the law that follows one state." * (table.ndim == 2)
             raise ValueError(f"{which} sums to {total}, not 1.{hint}")
     return table / totals
+
+
+def bits(table: np.ndarray) -> int:
+    """The length of the longest whole number in the table, once it has a common denominator."""
+    denominator = math.lcm(*(value.denominator for value in table.flat))
+    return max(denominator, int(table.max() * denominator)).bit_length()

@@ -13,7 +13,7 @@ from pfcore.exact.finite import FiniteFeynmanKac
 from pfcore.exact.rationals import fractions, to_float
 
 Array = np.ndarray
-MOST_STEPS = 100
+QUICK_STEPS, QUICK_WORK = 100, 50_000  # for fractions; the work is states³ × steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,36 +30,33 @@ class Bounds:
 
 
 def asymptotic_variance(flow: FiniteFeynmanKac, phi: Any) -> Variances:
-    """The variances in the central limit theorem, in fractions."""
-    if len(flow) > MOST_STEPS:
-        raise ValueError(f"The fractions grow too long beyond {MOST_STEPS} steps; got {len(flow)}.")
-    phi = fractions("phi", phi, flow.initial.shape)
+    """The variances in the central limit theorem: fractions if they are quick, else floats."""
+    d, T = len(flow.initial), len(flow)
+    kind = object if flow.exact and T <= QUICK_STEPS and d**3 * T <= QUICK_WORK else float
+    phi = fractions("phi", phi, (d,)).astype(kind)
 
-    def variance(law: Array, h: Array) -> Fraction:
-        return law @ h**2 - (law @ h) ** 2
-
-    def total(k: int, h: Array) -> Fraction:
-        """Carry h back from step k, adding the noise of each round of sampling."""
-        found = Fraction(0)
-        for j in range(k, -1, -1):
-            g = flow.potentials[j]
-            h = h if g is None else g * h / flow.normaliser[j]
-            if g is not None or j == k:
-                found += variance(flow.predictive[j], h)
-            h = flow.kernels[j - 1] @ h if j else h
-        return found
-
-    weighted = np.array([total(k, phi - eta @ phi) for k, eta in enumerate(flow.filter)])
-    pairs = zip(flow.potentials, flow.filter, strict=True)
-    resampling = [0 if g is None else variance(eta, phi) for g, eta in pairs]
-    evidence = np.array([total(k, phi**0) for k in range(len(flow))])
-    return Variances(weighted, weighted + resampling, evidence)
+    # C is N times the covariance of the errors in the states' unnormalised masses, relative to Z.
+    # Each round of sampling adds its own noise, and the flow carries the earlier noise forwards.
+    C, table = np.zeros((d, d), kind), []
+    for t, g in enumerate(flow.potentials):
+        nu, eta = flow.predictive[t].astype(kind), flow.filter[t].astype(kind)
+        if t > 0:
+            M = flow.kernels[t - 1].astype(kind)
+            C = M.T @ C @ M
+        now, h = C + np.diag(nu) - np.outer(nu, nu), phi - eta @ phi
+        if g is not None:
+            ratio = (g / flow.normaliser[t]).astype(kind)
+            now = C = now * np.outer(ratio, ratio)
+        weighted = abs(h @ now @ h)
+        table.append((weighted, weighted + (0 if g is None else eta @ h**2), abs(now.sum())))
+    return Variances(*np.array(table).T)
 
 
+@np.errstate(over="ignore")  # in floats, a bound may be infinite
 def mse_bound(flow: FiniteFeynmanKac, phi: Any) -> Bounds:
     """Upper bounds on N·MSE that hold for every N, zero events included."""
-    largest = abs(fractions("phi", phi, flow.initial.shape)).max()
-    alpha, table = Fraction(0), []
+    largest = abs(fractions("phi", phi, flow.initial.shape)).astype(flow.filter.dtype).max()
+    alpha, table = _zero(flow), []
     for rho in _ratios(flow):
         beta = alpha + 1 if rho is None else 4 * rho**2 * (alpha + 1)
         alpha = beta if rho is None else beta + 1
@@ -82,20 +79,25 @@ class ZeroBound:
         )
 
 
+@np.errstate(over="ignore")
 def zero_bound(flow: FiniteFeynmanKac) -> ZeroBound:
     """The exponential bound on the chance of a zero event, from Hoeffding's inequality."""
-    K, sigma, table = Fraction(0), Fraction(0), []
+    K, sigma, table = _zero(flow), _zero(flow), []
     for rho in _ratios(flow):
         K, sigma = K + 2, sigma + 1  # propagation
         if rho is None:
-            table.append((Fraction(0), Fraction(1)))
+            table.append((_zero(flow), _zero(flow) + 1))
         else:
             table.append((K, 2 * (rho * sigma) ** 2))
             K, sigma = 2 * K + 2, 2 * rho * sigma + 1  # the ratio, then resampling
     return ZeroBound(*np.array(table).T)
 
 
+def _zero(flow: FiniteFeynmanKac) -> Any:
+    return Fraction(0) if flow.exact else np.float64(0)
+
+
 def _ratios(flow: FiniteFeynmanKac) -> list[Fraction | None]:
     """ρ = ‖g‖/c at each step that has an observation."""
     pairs = zip(flow.potentials, flow.normaliser, strict=True)
-    return [None if g is None else g.max() / c for g, c in pairs]
+    return [None if g is None else g.astype(flow.filter.dtype).max() / c for g, c in pairs]

@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from pfcore._support.inputs import timeline
 from pfcore.exact import FiniteFeynmanKac
+from pfcore.exact.finite import FiniteSmoother
 from pfcore.exact.rationals import non_negative, probabilities
 from pfcore.model import Model
 
@@ -64,13 +65,23 @@ class FiniteModel(Model):
             raise ValueError(f"This sensor's readings are {list(self.sensor)}; got {y!r}.")
         return self.sensor[y]
 
-    def exact(self, observations: Any, actions: Any = None) -> FiniteFeynmanKac:
+    def exact(
+        self, observations: Any, actions: Any = None, *, exact: bool | None = None
+    ) -> FiniteFeynmanKac:
+        """The filter: in fractions if they stay short, or if exact is True; otherwise in floats."""
         ys, moves = timeline(observations, actions)
         return FiniteFeynmanKac(
             self.initial_law,
             [self.kernel(*action) for action in moves],
             [None if y is None else self.potential(y) for y in ys],
+            exact=exact,
         )
+
+    def smoothed(
+        self, observations: Any, actions: Any = None, *, exact: bool | None = None
+    ) -> FiniteSmoother:
+        """Each state's law given all the observations, later ones included."""
+        return self.exact(observations, actions, exact=exact).smoothed()
 
     def _index(self, x: np.ndarray) -> np.ndarray:
         index = self._order.take(np.searchsorted(self.states, x, sorter=self._order), mode="clip")

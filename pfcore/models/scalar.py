@@ -9,18 +9,19 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from pfcore._support.callbacks import private
-from pfcore.exact import GridFilter, grid_filter
+from pfcore._support.inputs import by_position
+from pfcore.exact.grid import GridFilter, grid_filter, grid_smoother
 from pfcore.model import Model
 
 
 def _law(name: str, law: Any) -> Any:
-    if name != "sensor" and hasattr(law, "pmf"):
-        raise TypeError(f"{name} is a discrete law. For a discrete state, use FiniteModel.")
     if not hasattr(law, "rvs"):
         raise TypeError(
-            f"{name} must give a scipy.stats law, such as norm(x, 1); got {type(law).__name__}. "
-            "For a model that you can only simulate, use pfcore.Model."
+            f"{name} must give a scipy.stats law with an rvs method, such as norm(x, 1) and not "
+            f"Normal(); got {type(law).__name__}. If you can only simulate it, use pfcore.Model."
         )
+    if name != "sensor" and hasattr(law, "pmf"):
+        raise TypeError(f"{name} is a discrete law. For a discrete state, use FiniteModel.")
     return law
 
 
@@ -74,12 +75,23 @@ class ScalarModel(Model):
         return grid_filter(
             self.grid,
             self.initial_law.pdf,
-            lambda new, old, *action: self.transition_law(old, *action).pdf(new),
+            self._density,
             self.log_likelihood,
             observations,
             actions,
             tolerance,
         )
+
+    def smoothed(
+        self, observations: Any, actions: Any = None, tolerance: float = 1e-3
+    ) -> GridFilter:
+        """Each state's law given all the observations, later ones included."""
+        actions = None if actions is None else by_position("actions", actions)
+        filtered = self.exact(observations, actions, tolerance)
+        return grid_smoother(filtered, self._density, actions, tolerance)
+
+    def _density(self, new: np.ndarray, old: np.ndarray, *action: Any) -> np.ndarray:
+        return self.transition_law(old, *private(action)).pdf(new)
 
     def _initial(self, n: int, rng: Generator) -> np.ndarray:
         return self.initial_law.rvs(size=n, random_state=rng)
