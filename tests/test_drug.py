@@ -1,10 +1,10 @@
 """Concentration records and the one-compartment model."""
 
+from dataclasses import replace
 from io import StringIO
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 import pytest
 from helpers import assert_mean, assert_unbiased
 from scipy import integrate, stats
@@ -14,7 +14,6 @@ from pfcore import data, models
 from pfcore.data import Dose, Reading, Record
 
 MODEL = models.OneCompartment()
-CLEAN = "time,conc,dose,route\n0,0,4,\n1,6.1,,\n4,6.9,,\n4,6.4,,\n12,,3,bolus\n54,<0.5,,\n"
 RECORD = Record(
     (0, 1, 4, 12, 54),
     ((Reading(0, True),), (Reading(6.1),), (Reading(6.9), Reading(6.4)), (), (Reading(0.5, True),)),
@@ -41,8 +40,8 @@ def test_doses_follow_the_differential_equation(absorption):
         return integrate.solve_ivp(rates, (0, hours), state, rtol=1e-10, atol=1e-12).y[:, -1]
 
     level = 0.0
-    for hours, added, *_ in model.schedule(RECORD)[1]:
-        level = level * np.exp(-0.086 * hours) + added
+    for move in model.schedule(RECORD)[1]:
+        level = level * np.exp(-0.086 * move.hours) + move.added
     assert np.isclose(level, solve(np.add(solve([8, 0], 12), [0, 6]), 42)[1])
 
 
@@ -78,56 +77,6 @@ def test_the_theophylline_data():
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        CLEAN,
-        CLEAN.replace("12,,3,bolus\n", "") + "12,,3,IV\n",
-        CLEAN.replace("<0.5", "BLQ"),
-        CLEAN.replace("<0.5", "< 0.5").replace("1,6.1,,", " 1 , 6.1 ,0,"),
-        CLEAN.replace("12,,", "12,NA,").replace("6.1,,", "6.1,.,."),
-        CLEAN.replace("\n1,", "\n0.5,,,\n,,,\n\n1,"),
-        CLEAN.replace(",", ";"),
-        CLEAN.replace(",", "\t"),
-        "\ufeff" + CLEAN.replace("time,conc", "Time,CONC").replace("\n", "\r\n"),
-    ],
-)
-def test_a_table_as_people_save_it(text, tmp_path):
-    (tmp_path / "é x.csv").write_bytes(text.encode())
-    assert data.read_record(tmp_path / "é x.csv", limit=0.5) == RECORD
-
-
-def test_a_dataframe():
-    frame = pd.read_csv(StringIO(CLEAN))
-    assert data.read_record(frame) == data.read_record(frame.convert_dtypes()) == RECORD
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (CLEAN.replace("<0.5", "BLQ"), "Row 7: BLQ needs"),
-        (CLEAN.replace("6.1", '"6,1"'), "Row 3: conc must be a number"),
-        (CLEAN.replace("6.1", "-1"), "Row 3: conc"),
-        (CLEAN.replace("6.1", ">20"), "Row 3: conc"),
-        (CLEAN.replace("\n1,", "\n\n01:00,"), "Row 4: time"),
-        (CLEAN.replace("\n1,", "\n,"), "Row 3: time"),
-        (CLEAN.replace("bolus", "infusion"), "Row 6: route"),
-        (CLEAN + "12,,3,bolus\n", "Row 8: row 6 has a dose"),
-        (CLEAN + "12,3.3,,\n", "Row 6: a bolus and a sample"),
-        ("time,conc,dose\n0,0,4\n1,6,4\n1.5,,4\n2,7,4\n", "Row 3: every sample has the same dose"),
-        ("time,conc,dose,addl\n0,,4,7\n1,6,,0\n", "Row 2: the column addl"),
-        ("id,time,conc,dose\n1,0,0,4\n2,1,6,\n", "several patients"),
-        ("time,conc,dose\n1,6,\n", "no dose"),
-        (CLEAN.replace("route", "how"), "Row 6 names a route"),
-        ("", "first line names"),
-        ("hours,conc,dose\n1,6,\n", "must name the columns"),
-    ],
-)
-def test_an_ambiguous_table_names_its_row(text, message):
-    with pytest.raises(ValueError, match=message):
-        data.read_record(StringIO(text))
-
-
-@pytest.mark.parametrize(
     ("rows", "message"),
     [
         ("0,,320\n2,8,", "mg/kg"),
@@ -138,3 +87,41 @@ def test_an_ambiguous_table_names_its_row(text, message):
 def test_a_record_that_does_not_suit_the_model_is_queried(rows, message):
     with pytest.raises(ValueError, match=message):
         MODEL.schedule(data.read_record(StringIO(f"time,conc,dose\n{rows}")))
+
+
+def test_a_schedule_from_another_model_is_worked_out_afresh(rng):
+    other, record = models.OneCompartment(volume=0.9), data.theophylline(1)
+    own, borrowed = other.schedule(record), MODEL.schedule(record)
+    assert (other.exact(*borrowed).log_evidence == other.exact(*own).log_evidence).all()
+    a, b = (pf.run(pf.bootstrap(other, *each), 50, rng=0).estimate for each in (own, borrowed))
+    assert (a == b).all()
+
+
+@pytest.mark.parametrize("absorption", [1.6, 0.9, 0.2])
+def test_a_month_washes_a_patient_out(absorption, rng):
+    model = models.OneCompartment(elimination=np.log(2), absorption=absorption)
+    record = data.read_record("time,conc,dose\n0,,4\n1,3,\n20,<0.2,\n720,,4\n721,3,\n1500,<0.2,")
+    schedule = model.schedule(record)
+    grid = model.exact(*schedule)
+    assert grid.mean[3] < 1e-4 and np.isclose(grid.mean[4], grid.mean[1], rtol=0.02)
+    result = pf.run(pf.bootstrap(model, *schedule), 500, rng=rng, replicates=300)
+    assert_unbiased(
+        replace(result, estimate=result.estimate * (grid.mean > 1e-4)),
+        grid.log_evidence,
+        grid.mean * (grid.mean > 1e-4),
+    )
+
+
+def test_a_thousand_doses_reach_the_steady_state():
+    times = tuple(12.0 * np.arange(1001))
+    record = Record(times, ((),) * 1001, tuple(Dose(time, 4) for time in times[::-1]))
+    ka, ke, level = MODEL.absorption, MODEL.elimination, 0.0
+    for move in MODEL.schedule(record)[1]:
+        level = level * np.exp(-ke * move.hours) + move.added
+    trough = 4 / MODEL.volume * ka / (ka - ke) * (1 / np.expm1(12 * ke) - 1 / np.expm1(12 * ka))
+    assert np.isclose(level, trough, rtol=1e-12)
+
+
+@pytest.mark.parametrize("subject", range(1, 13))
+def test_no_real_subject_is_queried(subject):
+    assert MODEL.review(data.theophylline(subject)).startswith("No sample")

@@ -1,6 +1,8 @@
 """The algorithms that live in the lessons' own cells, against exact answers."""
 
+import contextlib
 import inspect
+import io
 import re
 from functools import cache
 from types import SimpleNamespace
@@ -108,3 +110,58 @@ def test_lesson_2_quotes_lines_that_exist():
     assert len(rows) == 3
     for theirs, ours in rows:
         assert f"    {theirs}\n" in text and ours in inspect.getsource(pf.step.advance)
+
+
+def own_data(change):
+    """Run lesson 10's own-data cell with its table changed. Return what it said, and its names."""
+    (cell,) = (c.source for c in nbformat.read(lessons()[10], 4).cells if "mine =" in c.source)
+    typed = re.search(r'"""(.*)"""', cell, re.S)[1]
+    names, said = dict(vars(lesson(10))), io.StringIO()
+    with contextlib.redirect_stdout(said):
+        try:
+            exec(cell.replace(typed, change(typed)), names)
+        except ValueError as error:
+            print("Stopped:", error)
+    return said.getvalue(), names
+
+
+def in_minutes(text):
+    return re.sub(r"^[\d.]+", lambda time: f"{60 * float(time[0]):g}", text, flags=re.M)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (
+            str,
+            [
+                "2 doses and 8 samples",
+                "12 h  DOSE    3 mg/kg, bolus",
+                "24 h  no sample",
+                "No sample is",
+            ],
+        ),
+        (in_minutes, ["CHECK the sample at 60 h", "hours"]),
+        (lambda text: text.replace(",4,oral", ",280,oral"), ["Stopped: At 1 h", "mg/kg"]),
+        (lambda text: text.replace(",4,oral", ",40,oral"), ["CHECK the sample at 1 h"]),
+        (lambda text: text.replace("8.2", "82"), ["CHECK the sample at 14 h", "decimal point"]),
+        (lambda text: text.replace("6.9", "69"), ["CHECK the sample at 4 h"]),
+        (lambda text: text.replace("2.1", "21"), ["CHECK the sample at 30 h"]),
+        (lambda text: text.replace("2.1", "210"), ["Stopped: At 30 h"]),
+        (lambda text: text.replace("6.1,", "6,1"), ["Stopped: Row 3"]),
+        (
+            lambda text: text.replace("12,,3,bolus\n", ""),
+            ["1 dose and", "CHECK the sample at 14 h"],
+        ),
+        (lambda text: "time,conc,dose\n0,,4\n", ["1 dose and 0 samples"]),
+    ],
+)
+def test_the_own_data_cell_with_a_mistaken_table(change, words):
+    said, names = own_data(change)
+    assert all(word in said for word in words), said
+    assert not re.search("NaN|Widen|step", said)
+    if "Stopped" in said:
+        assert re.search(r"Stopped: (At \d+ h|Row \d)", said)
+    else:
+        top = names["my_picture"].ax.get_ylim()[1]
+        assert all(reading.value < top for _, reading in names["mine"].samples)

@@ -5,7 +5,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from pfcore.data.records import Dose, Reading, Record, read_record
+from pfcore.data.reading import read_record
+from pfcore.data.records import Dose, Reading, Record
 
 __all__ = ["Dose", "Reading", "Record", "nile", "plaza2", "read_record", "theophylline"]
 

@@ -1,30 +1,40 @@
 """A stochastic one-compartment model of a drug's concentration. For teaching, not for dosing."""
 
 import math
+from bisect import bisect_left
+from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from scipy.special import exprel, log_ndtr
 
+from pfcore._support.inputs import by_position
 from pfcore.data import Reading, Record
 from pfcore.exact import GridFilter, grid_filter
-from pfcore.exact.grid import MOST_POINTS
+from pfcore.exact.grid import MOST_POINTS, GridError
 from pfcore.model import Model
+from pfcore.models.drug_queries import CAUSES, first_surprise, refuse_gross_errors
 
 Array = np.ndarray
 SQRT_2PI = math.sqrt(2 * math.pi)
+TRACE = 1e-5  # of the assay's additive error
 NODES, WIDTHS = np.polynomial.legendre.leggauss(24)
 
 
-class Interval(NamedTuple):
+@dataclass(frozen=True)
+class Interval:
     """The action: how long the move lasts, and what the doses add by its end (mg/L)."""
 
     hours: float
     added: float
     added_sd: float
     exposure: float  # ∫ (what has entered so far, as it will stand at the end) dt
+    kinetics: tuple = field(repr=False)  # the parameters for which those were worked out
+    record: Record = field(repr=False, compare=False)  # from which another model does so afresh
+    start: float = field(compare=False)
+    end: float = field(compare=False)
 
 
 class OneCompartment(Model):
@@ -66,18 +76,23 @@ class OneCompartment(Model):
 
         Variance accrues continuously, so cutting an interval in two hardly changes its moments.
         """
-        hours, added, added_sd, exposure = _scheduled(interval, Interval)
-        remaining = c * np.exp(-self.elimination * hours)
-        mean = remaining + added
-        variance = self.drift**2 * remaining * (hours * remaining + 2 * exposure) + added_sd**2
+        move = self._own(interval)
+        remaining = c * np.exp(-self.elimination * move.hours)
+        drifted = self.drift**2 * remaining * (move.hours * remaining + 2 * move.exposure)
+        trace = TRACE * self.additive  # a washed-out patient keeps this much, so log C is finite
+        mean = np.hypot(remaining + move.added, trace)
+        variance = drifted + move.added_sd**2 + (trace / 2) ** 2
         log_variance = np.log1p(variance / mean**2)  # the log-normal law with these two moments
         return np.log(mean) - log_variance / 2, np.sqrt(log_variance)
+
+    def assay_sd(self, c: Array) -> Array:
+        return np.hypot(self.additive, self.proportional * c)
 
     def assay(self, readings: tuple[Reading, ...], c: Array) -> Array:
         """The log-likelihood of the readings taken at one time."""
         if readings is None:
             raise TypeError("None marks a time with no sample. Skip the weighting at that step.")
-        sd, total = np.hypot(self.additive, self.proportional * c), np.zeros(c.shape)
+        sd, total = self.assay_sd(c), np.zeros(c.shape)
         for reading in _scheduled(readings, tuple):
             z = (reading.value - c) / sd
             total += log_ndtr(z) if reading.censored else -(z**2) / 2 - np.log(sd * SQRT_2PI)
@@ -90,7 +105,9 @@ class OneCompartment(Model):
         ka, ke, span = self.absorption, self.elimination, end - start
         elapsed, dt = np.r_[(NODES + 1) * span / 2, span], np.r_[WIDTHS * span / 2, 0]
         entered, variance = np.zeros(len(elapsed)), 0.0
-        for dose in (dose for dose in record.doses if dose.time < end):
+        since = (start - 80 / ka, end)  # what an older dose has left in the gut is below rounding
+        first, last = (bisect_left(record.doses, t, key=lambda dose: dose.time) for t in since)
+        for dose in record.doses[first:last]:
             level, hours = (
                 dose.amount / self.volume,
                 np.maximum(elapsed - max(dose.time - start, 0), 0),
@@ -104,50 +121,29 @@ class OneCompartment(Model):
                 variance += (self.bolus_sd * level * math.exp(-ke * hours[-1])) ** 2
         lasting = entered * np.exp(-ke * (span - elapsed))
         variance += self.drift**2 * (lasting**2 @ dt)
-        return Interval(span, float(entered[-1]), math.sqrt(variance), float(lasting @ dt))
+        moments = float(entered[-1]), math.sqrt(variance), float(lasting @ dt)
+        return Interval(span, *moments, self._kinetics, record, start, end)
 
     def schedule(self, record: Record) -> tuple[list, list[Interval]]:
         """The observations and actions of a record, for pfcore.bootstrap or exact."""
         actions = [self.interval(record, start, end) for start, end in pairwise(record.times)]
-        noise, peak = 5 * self.additive, max(dose.amount for dose in record.doses) / self.volume
-        if peak < noise:
-            raise ValueError(
-                f"These doses give at most {peak:.2g} mg/L, which the assay's error would swamp. "
-                "Give the model this drug's additive= and baseline=, in mg/L."
-            )
-        for reading in record.readings[0]:
-            unusual = self.baseline * math.exp(3 * self.baseline_sd) + noise
-            if reading.value > unusual and not reading.censored:
-                raise ValueError(
-                    f"The record starts at {reading.value:g} mg/L, but the model expects about "
-                    f"{self.baseline:g}. For a patient already on the drug, set baseline=."
-                )
-        for time, readings, usual in zip(
-            record.times, record.readings, self._typical(actions), strict=True
-        ):
-            for reading in readings:
-                ratio = (reading.value + noise) / (usual + noise)
-                if ratio < 1 / 25 or (ratio > 25 and not reading.censored):
-                    raise ValueError(
-                        f"At {time:g} h the reading is {reading.value:g} mg/L, but these doses "
-                        f"give about {usual:.3g}. Are doses in mg/kg, readings in mg/L and times "
-                        "in hours, and are the model's parameters those of this drug?"
-                    )
+        refuse_gross_errors(self, record, self._typical(actions))
         return [readings or None for readings in record.readings], actions
 
-    def _typical(self, actions: list[Interval]) -> list[float]:
-        """The concentration at each step, with no noise and no readings."""
-        levels = [self.baseline]
-        for action in actions:
-            _scheduled(action, Interval)
-            levels.append(levels[-1] * math.exp(-self.elimination * action.hours) + action.added)
-        return levels
+    def review(self, record: Record) -> str:
+        """Say whether a sample is so unexpected that the record may hold a slip."""
+        return first_surprise(self, record)
 
     def exact(self, observations: Any, actions: Any) -> GridFilter:
         """The grid filter, on a logarithmic grid that is fine enough for the shortest move."""
+        actions = [self._own(action) for action in by_position("actions", actions)]
         levels, reach = self._typical(actions), math.exp(5 * self.baseline_sd)
-        least = min(self.baseline / reach, min(levels) / 300)
-        most = max(self.baseline * reach, 8 * max(levels))
+        laws = [self.next_law(np.array(c), a) for c, a in zip(levels, actions, strict=False)]
+        lows = [min(np.exp(mean) / 300, np.exp(mean - 5 * sd)) for mean, sd in laws]
+        least, most = (
+            min([self.baseline / reach, *lows]),
+            max(self.baseline * reach, 8 * max(levels)),
+        )
         narrowest = min([0.04, *(self.drift * math.sqrt(action.hours) for action in actions)])
         points = min(MOST_POINTS, int(1.6 * math.log(most / least) / narrowest))
 
@@ -158,7 +154,34 @@ class OneCompartment(Model):
             return _log_normal(c, math.log(self.baseline), self.baseline_sd)
 
         grid = np.geomspace(least, most, points)
-        return grid_filter(grid, initial, transition, self.assay, observations, actions)
+        try:
+            return grid_filter(grid, initial, transition, self.assay, observations, actions)
+        except GridError as error:  # the reader did not choose this grid, and cannot widen it
+            if not actions:
+                raise
+            time = [actions[0].start, *(action.end for action in actions)][error.step]
+            raise ValueError(
+                f"At {time:g} h the grid filter cannot follow the record: a sample is too far from "
+                f"what the model expects, or only seconds after the row before. {CAUSES}"
+            ) from None
+
+    @property
+    def _kinetics(self) -> tuple:
+        noise = self.oral_sd, self.bolus_sd, self.drift
+        return self.elimination, self.absorption, self.volume, *noise
+
+    def _own(self, interval: Interval) -> Interval:
+        """The interval as this model sees it, if it came from another's schedule."""
+        if _scheduled(interval, Interval).kinetics == self._kinetics:
+            return interval
+        return self.interval(interval.record, interval.start, interval.end)
+
+    def _typical(self, actions: list[Interval]) -> list[float]:
+        """The concentration at each step, with no noise and no readings."""
+        levels = [self.baseline]
+        for action in actions:
+            levels.append(levels[-1] * math.exp(-self.elimination * action.hours) + action.added)
+        return levels
 
     def _initial(self, n: int, rng: Generator) -> Array:
         return rng.lognormal(math.log(self.baseline), self.baseline_sd, size=n)

@@ -30,11 +30,7 @@ def _band(ax: Axes, times: Array, quantiles: Array) -> None:
 
 
 def _samples(ax: Axes, record: Record) -> None:
-    rows = [
-        (t, r.value, r.censored)
-        for t, rs in zip(record.times, record.readings, strict=True)
-        for r in rs
-    ]
+    rows = [(time, reading.value, reading.censored) for time, reading in record.samples]
     times, values, censored = np.array(rows, dtype=float).reshape(-1, 3).T
     values = np.maximum(values, 1.1 * ax.get_ylim()[0])
     for which, marker in [(censored == 0, "x"), (censored == 1, "v")]:
@@ -48,7 +44,7 @@ def _samples(ax: Axes, record: Record) -> None:
             ms=7,
             zorder=4,
         )
-    given = [dose.time for dose in record.doses]
+    given = [dose.time for dose in record.doses if dose.amount]
     ax.plot(
         given,
         [0.97] * len(given),
@@ -66,7 +62,7 @@ class Concentrations(Picture):
             "widens between samples, and the grid filter's median and 90% interval at each sample.",
             columns=2, height=4.4, sharey=True, width_ratios=[1, 2.2],
         )  # fmt: skip
-        self.top = top
+        self.top, self.scale = top, (False, top)
         _axes(self.ax, start, start + (end - start) / 8, top)
         _axes(self.axes[1], start, end, top)
         self.ax.xaxis.set_major_locator(MaxNLocator(4))
@@ -82,11 +78,12 @@ class Concentrations(Picture):
     def draw(
         self, record: Record, times: Array, quantiles: Array, exact: GridFilter, log: bool = False
     ) -> None:
-        ax = self.ax
-        if log != (ax.get_yscale() == "log"):
-            ax.set(yscale="linear", ylim=(-0.03 * self.top, self.top))
+        ax, top = self.ax, max([self.top, *(1.15 * reading.value for _, reading in record.samples)])
+        if (log, top) != self.scale:
+            self.scale = log, top
+            ax.set(yscale="linear", ylim=(-0.03 * top, top))
             if log:
-                marks.log_axis(ax, "y", self.top / 400, 1.5 * self.top, ax.get_ylabel())
+                marks.log_axis(ax, "y", top / 400, 1.5 * top, ax.get_ylabel())
         low, middle, high = (exact.quantile(q) for q in (0.05, 0.5, 0.95))
         for ax in self.axes:
             _band(ax, times, quantiles)
