@@ -297,3 +297,34 @@ def test_a_grid_too_coarse_for_the_smoother_alone():
     assert np.isfinite(model.exact([None, 1.0]).mean).all()
     with pytest.raises(ValueError, match="step 0 the grid is too coarse for the smoother"):
         model.smoothed([None, 1.0])
+
+
+@pytest.mark.parametrize("digits", [3, 18, 160, 400])
+def test_the_asymptotic_variance_forgets_a_very_surprising_reading(digits):
+    p, rest = Fraction(1, 10**digits), [None] * 100
+    flow = FiniteFeynmanKac([1 - p, p], [[["1/3", "2/3"]] * 2] * 100, [[0, 1], *rest])
+    assert np.allclose(asymptotic_variance(flow, [0, 1]).weighted[1:], 2 / 9, rtol=1e-9)
+
+
+def test_readings_that_push_the_filter_off_the_grid_a_little_at_a_time():
+    model = models.ScalarModel(
+        initial=stats.norm(0, 1),
+        transition=lambda x: stats.norm(x, 0.03),
+        sensor=lambda x: stats.norm(x, 3),
+        grid=np.linspace(-6, 6, 300),
+    )
+    for ys in ([9.0] * 12, [24.0, 24.0]):
+        with pytest.raises(ValueError, match="off the grid"):
+            model.exact(ys)
+
+
+def test_the_asymptotic_variance_is_the_same_just_past_the_reach_of_fractions():
+    scores = [[0.1, 0.9]] * 30 + [[0.9, 0.1]] * 71
+    short, long = (
+        asymptotic_variance(
+            FiniteFeynmanKac([1, 0], [[[0.75, 0.25], [0, 1]]] * (T - 1), scores[:T]), [0, 1]
+        )
+        for T in (100, 101)
+    )
+    assert short.weighted.dtype == object
+    assert np.allclose(long.weighted[:100], short.weighted.astype(float), rtol=1e-6)

@@ -158,3 +158,11 @@ def test_a_large_batch_is_rotated_as_each_of_its_members_is(rng):
     M = rng.normal(size=(500, 3, 5)) * (rng.random((500, 3, 5)) < 0.6)
     L = triangle([[M]])
     assert np.allclose(L @ L.mT, M @ M.mT) and not np.triu(L, 1).any()
+
+
+def test_an_unstable_model_across_a_gap_is_right_or_refused():
+    model = linear(0, 1, 1.5, 1, 1, 1)
+    assert np.allclose(model.exact([1, *[None] * 50, 1, 2]).mean[-2:], [1, 32 / 17], atol=1e-5)
+    with pytest.raises(ValueError, match="long gap in an unstable model"):
+        model.exact([1, *[None] * 100, 1, 2])
+    assert np.isclose(linear(1e15, 1e6, 1, 1, 1, 1).exact([1e15]).variance[0], 1)

@@ -91,3 +91,15 @@ def test_equal_weights_keep_everyone(name, rng):
 def test_illegal_weights(scheme, w):
     with pytest.raises(ValueError, match="weights must"):
         scheme(w, 0)
+
+
+def test_equal_weights_stored_by_column_keep_everyone():
+    ancestors = pf.resampling.residual(np.full((1000, 2), 0.3).T, 0)
+    assert (np.sort(ancestors) == np.arange(1000)).all()
+
+
+@schemes
+@pytest.mark.parametrize("n", [7, 400, 401])
+def test_one_row_is_resampled_as_it_would_be_among_many(scheme, n, rng):
+    w = rng.random(n) * (np.arange(n) % 3 > 0)
+    assert (scheme(w, 5) == scheme(w[None], 5)[0]).all()

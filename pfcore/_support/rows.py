@@ -63,7 +63,7 @@ def scheme(draw: Callable) -> Callable[[Any, Any], np.ndarray]:
 
     @wraps(draw)
     def checked(weights: Any, rng: Any) -> np.ndarray:
-        w = np.asarray(weights, dtype=float)
+        w = np.asarray(weights, dtype=float, order="C")  # in which rows are summed accurately
         if w.ndim not in (1, 2) or w.size == 0 or (w.shape[1:] == (1,) and (w != 1).any()):
             raise ValueError(f"weights must have shape (N,) or (replicates, N); got {w.shape}.")
         total = w.sum(axis=-1, keepdims=True)

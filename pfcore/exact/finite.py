@@ -1,20 +1,24 @@
 """The Feynman–Kac flow on finitely many states: in fractions while they are short, else floats."""
 
 import decimal
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from pfcore.exact.rationals import bits, fractions, non_negative, probabilities
+from pfcore.exact.rationals import (
+    WIDE,
+    bits,
+    decimals,
+    each,
+    fractions,
+    non_negative,
+    probabilities,
+)
 
 Array = np.ndarray
 QUICK_BITS, MOST_BITS = 4_000, 40_000  # for the length of the fractions at the last step
-
-# Floats are worked out in these decimals, in which no probability is too small to come back.
-WIDE = decimal.Context(prec=30, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
-_decimals = np.frompyfunc(lambda value: WIDE.divide(value.numerator, value.denominator), 1, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,20 +64,19 @@ class FiniteFeynmanKac:
             )
         d = len(initial)
         self.initial = probabilities("initial", initial, (d,))
-        self.kernels = _each(kernels, lambda t, M: probabilities(f"kernels[{t}]", M, (d, d)))
-        self.potentials = _each(potentials, lambda t, g: non_negative(f"potentials[{t}]", g, (d,)))
+        self.kernels = each(kernels, lambda t, M: probabilities(f"kernels[{t}]", M, (d, d)))
+        self.potentials = each(potentials, lambda t, g: non_negative(f"potentials[{t}]", g, (d,)))
         tables = [self.initial, *self.kernels, *self.potentials]
-        length = sum(filter(None, _each(tables, lambda t, table: bits(table))))
+        length = sum(filter(None, each(tables, lambda t, table: bits(table))))
         if exact and length > MOST_BITS:
             raise ValueError(
                 f"The fractions would reach {length:,} bits, and the limit is {MOST_BITS:,}. "
                 "Use fewer steps or rounder probabilities, or leave out exact=True."
             )
         self.exact = length <= QUICK_BITS if exact is None else exact
-        eta, *tables = tables if self.exact else _each(tables, lambda t, table: _decimals(table))
-        self._kernels, rows, Z = tables[: len(kernels)], [], 1
-
         with decimal.localcontext(WIDE):
+            eta, *tables = tables if self.exact else each(tables, lambda t, table: decimals(table))
+            self._kernels, rows, Z = tables[: len(kernels)], [], 1
             for t, g in enumerate(tables[len(kernels) :]):
                 nu = eta if t == 0 else eta @ self._kernels[t - 1]
                 product = nu if g is None else nu * g
@@ -84,13 +87,11 @@ class FiniteFeynmanKac:
                         "that the chain can be in. These data are impossible under this model."
                     )
                 eta, Z = product / c, Z * c
-                rows.append((nu, eta, c, Z, Z * eta))
+                log_Z = (decimals(Z) if self.exact else Z).ln()
+                rows.append((nu, eta, c, Z, Z * eta, float(log_Z)))
 
-        columns = [np.array(column) for column in zip(*rows, strict=True)]
-        self._predictive, self._filter, _, evidence, _ = columns
-        self.log_evidence = np.array(
-            [float(WIDE.ln(Z)) for Z in (_decimals(evidence) if self.exact else evidence)]
-        )
+        *columns, self.log_evidence = (np.array(column) for column in zip(*rows, strict=True))
+        self._predictive, self._filter = columns[:2]
         reported = map(self._reported, columns)
         self.predictive, self.filter, self.normaliser, self.evidence, self.gamma = reported
 
@@ -116,15 +117,6 @@ class FiniteFeynmanKac:
     def __repr__(self) -> str:
         numbers = "" if self.exact else ", in floating point"
         return f"Exact Feynman–Kac flow on {len(self.initial)} states, {len(self)} steps{numbers}"
-
-
-def _each(tables: Sequence[Any], work: Callable) -> list:
-    """[work(t, table)], leaving None alone and doing a repeated table only once."""
-    tables, done = list(tables), {id(None): None}
-    for t, table in enumerate(tables):
-        if id(table) not in done:
-            done[id(table)] = work(t, table)
-    return [done[id(table)] for table in tables]
 
 
 def _expect(laws: Array, phi: Any) -> Array:

@@ -100,7 +100,8 @@ def grid_filter(
     eta, kernel = np.empty(0), np.empty(0)
     # A reading can also show that the state was off the grid some steps ago. So the probability
     # that is lost is put back at the nearest end, as `strayed`, and followed from there.
-    strayed = np.zeros(n)
+    # It is also left where it fell, as `parked`, in case the data favour it more there.
+    strayed, parked = np.zeros(n), np.full(len(everywhere) - n, -np.inf)
     for t, y in enumerate(ys):
         if t == 0:
             nu = initial_density(everywhere)
@@ -118,7 +119,7 @@ def grid_filter(
                 "not 1. Widen the grid, or use more points.",
             )
         with np.errstate(divide="ignore", invalid="ignore"):  # sentries may be illegal states
-            log_g = 0.0 if y is None else np.ravel(log_likelihood(y, everywhere))
+            log_g: Any = 0.0 if y is None else np.ravel(log_likelihood(y, everywhere))
             if y is not None and (
                 np.shape(log_g) != everywhere.shape or np.result_type(log_g) == np.bool_
             ):
@@ -136,7 +137,11 @@ def grid_filter(
         c = product[:n] @ widths
         lost = (product * all_widths)[n:].reshape(2, -1).sum(axis=1)
         strayed = strayed * (product[:n] / np.maximum(nu[:n], 1e-300))
-        if lost.sum() > tolerance * c or strayed.sum() > 10 * tolerance * c:
+        with np.errstate(all="ignore"):
+            parked = np.fmax(parked + (0 if y is None else log_g[n:]), -np.inf) - largest
+            beyond = max(strayed.sum(), np.exp(parked).sum())
+            parked = np.logaddexp(parked, np.log(product * all_widths)[n:]) - np.log(c)
+        if lost.sum() > tolerance * c or beyond > 10 * tolerance * c:
             raise GridError(t, f"the observation {y} pulls the filter off the grid. Widen it.")
         if nu[log_product.argmax()] < 1e-250:
             raise GridError(t, f"the observation {y} is too far out: densities underflow.")

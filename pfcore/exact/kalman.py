@@ -26,7 +26,18 @@ def update(
     m: Array, L: Array, y: Any, H: Array, noise: Array, offset: Any = 0.0
 ) -> tuple[Array, Array, Array]:
     """Condition Normal(m, L Lᵀ) on y = H X + offset + noise · Z. Also return y's log-density."""
-    return condition(m, L, *working_sensors(y, times(H, m) + offset, H, noise))
+    expected = times(H, m)
+    surprise, H, seen = working_sensors(y, expected + offset, H, noise)
+    m, L, log_density = condition(m, L, surprise, H, seen)
+    # A vast mean that the reading brings back to earth leaves its rounding error behind.
+    if abs(expected).max() > 1e11 * (sd := np.sqrt((noise * noise).sum(axis=-1))).min():
+        vast = abs(expected) > 1e11 * sd + 1e3 * abs(np.ravel(y) - offset)
+        if (vast.any(axis=-1) & (log_density > -1e4)).any():
+            raise ValueError(
+                "The predicted reading is over 10¹¹ times the sensor's noise, and far from the "
+                "real one: floats cannot hold the answer. Is there a long gap in an unstable model?"
+            )
+    return m, L, log_density
 
 
 def log_likelihood(y: Any, x: Array, H: Array, noise: Array, offset: Any = 0.0) -> Array:

@@ -1,11 +1,17 @@
 """Read numbers as exact fractions, in NumPy arrays so that @ and * work as usual."""
 
+import decimal
 import math
 import sys
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
+
+# Where fractions would be long we use these decimals, in which no probability can underflow.
+WIDE = decimal.Context(prec=30, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
+decimals = np.frompyfunc(lambda value: decimal.Decimal(value.numerator) / value.denominator, 1, 1)
 
 
 def _fraction(value: Any) -> Fraction:
@@ -63,3 +69,12 @@ def bits(table: np.ndarray) -> int:
     """The length of the longest whole number in the table, once it has a common denominator."""
     denominator = math.lcm(*(value.denominator for value in table.flat))
     return max(denominator, int(table.max() * denominator)).bit_length()
+
+
+def each(tables: Sequence[Any], work: Callable) -> list:
+    """[work(t, table)], leaving None alone and doing a repeated table only once."""
+    tables, done = list(tables), {id(None): None}
+    for t, table in enumerate(tables):
+        if id(table) not in done:
+            done[id(table)] = work(t, table)
+    return [done[id(table)] for table in tables]

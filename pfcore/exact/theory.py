@@ -3,6 +3,8 @@
 A step with no observation has no resampling, so it merges with the move that follows it.
 """
 
+import decimal
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -10,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from pfcore.exact.finite import FiniteFeynmanKac
-from pfcore.exact.rationals import fractions, to_float
+from pfcore.exact.rationals import WIDE, decimals, each, fractions, to_float
 
 Array = np.ndarray
 QUICK_STEPS, QUICK_WORK = 100, 50_000  # for fractions; the work is states³ × steps
@@ -32,24 +34,44 @@ class Bounds:
 def asymptotic_variance(flow: FiniteFeynmanKac, phi: Any) -> Variances:
     """The variances in the central limit theorem: fractions if they are quick, else floats."""
     d, T = len(flow.initial), len(flow)
-    kind = object if flow.exact and T <= QUICK_STEPS and d**3 * T <= QUICK_WORK else float
-    phi = fractions("phi", phi, (d,)).astype(kind)
+    phi = fractions("phi", phi, (d,))
+    if flow.exact and T <= QUICK_STEPS and d**3 * T <= QUICK_WORK:
+        return Variances(*_carried(flow, phi, np.asarray)[0])
 
-    # C is N times the covariance of the errors in the states' unnormalised masses, relative to Z.
-    # Each round of sampling adds its own noise, and the flow carries the earlier noise forwards.
-    C, table = np.zeros((d, d), kind), []
-    for t, g in enumerate(flow.potentials):
-        nu, eta = flow.predictive[t].astype(kind), flow.filter[t].astype(kind)
+    # A very surprising reading makes terms that are huge and then cancel, so add digits to suit.
+    with np.errstate(all="ignore"):
+        digits, (table, largest) = 16, _carried(flow, phi, lambda table: table.astype(float))
+    while not largest < 10 ** (digits - 10):
+        digits *= 4
+        with decimal.localcontext(WIDE, prec=digits):
+            table, largest = _carried(flow, phi, decimals)
+    return Variances(*table.astype(float))
+
+
+def _carried(flow: FiniteFeynmanKac, phi: Array, numbers: Callable) -> tuple[Array, Any]:
+    """The three variances at each time, and the largest term met on the way.
+
+    C is N times the covariance of the errors in the states' unnormalised masses, relative to Z.
+    Each round of sampling adds its own noise, and the flow carries the earlier noise forwards.
+    """
+    kernels, scores = (each(x, lambda t, x: numbers(x)) for x in (flow.kernels, flow.potentials))
+    eta, phi = numbers(flow.initial), numbers(phi)
+    largest: Any = 0
+    C, table = np.outer(0 * eta, eta), []
+    for t, g in enumerate(scores):
         if t > 0:
-            M = flow.kernels[t - 1].astype(kind)
-            C = M.T @ C @ M
-        now, h = C + np.diag(nu) - np.outer(nu, nu), phi - eta @ phi
+            eta, C = eta @ kernels[t - 1], kernels[t - 1].T @ C @ kernels[t - 1]
+        now = C + np.diag(eta) - np.outer(eta, eta)
         if g is not None:
-            ratio = (g / flow.normaliser[t]).astype(kind)
-            now = C = now * np.outer(ratio, ratio)
+            ratio = g / (eta @ g)
+            eta, now = eta * ratio, now * np.outer(ratio, ratio)
+            C = now
+        h = phi - eta @ phi
         weighted = abs(h @ now @ h)
         table.append((weighted, weighted + (0 if g is None else eta @ h**2), abs(now.sum())))
-    return Variances(*np.array(table).T)
+        astray = not np.allclose(eta.astype(float), flow.filter[t].astype(float), 1e-6, 1e-290)
+        largest = np.inf if astray else max(largest, abs(now).max())  # floats may have underflowed
+    return np.array(table).T, largest
 
 
 @np.errstate(over="ignore")  # in floats, a bound may be infinite

@@ -32,7 +32,8 @@ def regularised(fk: FeynmanKac, scale: float = 1.0, *, positive: ArrayLike = Fal
     """Add Gaussian noise shaped like the weighted cloud, with a bandwidth that shrinks with N.
 
     The bandwidth is scale × (4 / ((d + 2) N))^(1 / (d + 4)), the rule of thumb for a Gaussian
-    density estimate. Coordinates marked positive are shaken on the log scale.
+    density estimate. Coordinates marked positive are shaken on the log scale. In an auxiliary
+    filter the cloud is the one being resampled, with its look-ahead weights.
     """
     factor = float(_size("scale", scale))
 
