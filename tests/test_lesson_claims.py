@@ -141,7 +141,7 @@ def in_minutes(text):
                 "No sample is",
             ],
         ),
-        (in_minutes, ["CHECK the sample at 60 h", "hours"]),
+        (in_minutes, ["Stopped: At", "CHECK the sample at 60 h", "hours"]),
         (lambda text: text.replace(",4,oral", ",280,oral"), ["Stopped: At 1 h", "mg/kg"]),
         (lambda text: text.replace(",4,oral", ",40,oral"), ["CHECK the sample at 1 h"]),
         (lambda text: text.replace("8.2", "82"), ["CHECK the sample at 14 h", "decimal point"]),
@@ -160,8 +160,7 @@ def test_the_own_data_cell_with_a_mistaken_table(change, words):
     said, names = own_data(change)
     assert all(word in said for word in words), said
     assert not re.search("NaN|Widen|step", said)
-    if "Stopped" in said:
-        assert re.search(r"Stopped: (At \d+ h|Row \d)", said)
-    else:
+    assert ("Stopped" in said) == ("Stopped" in words[0]), said
+    if "Stopped" not in said:
         top = names["my_picture"].ax.get_ylim()[1]
         assert all(reading.value < top for _, reading in names["mine"].samples)

@@ -63,6 +63,10 @@ def aligned(justify):
         with_column("blq", *[0] * 5, 1).replace("<0.5", ""),
         with_column("mdv", 0, 0, 0, 0, 1, 0).replace("12,,", "12,0,"),
         with_column("evid", "", 0, 0, 0, 1, 0).replace("12,,", "12,0,"),
+        CLEAN.replace("<", "≤").replace("12,,", "12,#N/A,"),
+        with_column("LLOQ (mg/L)", *[0.5] * 6).replace("<0.5", "BLQ"),
+        with_column("dose_unit", "mg/kg", "", "", "", "mg/kg", ""),
+        with_column("notes", "", "drawn 5 min late", *[""] * 4),
         with_column("weight", *[70] * 6),
         with_column("ID", 7, *[""] * 5),
         with_column("Notes", "fasted", '"from the IV line, left arm"', *[""] * 4),
@@ -155,12 +159,24 @@ def test_a_dataframe():
         (with_column("admin", *["IV bolus"] * 6), "Row 2 names a route under admin"),
         (with_column("notes", "given i.v.", *[""] * 5), "Row 2 names a route"),
         (with_column("unit", *["ng/mL"] * 6), "only h, mg/L and mg/kg"),
-        (with_column("blq", 0, 1, 0, 0, 0, 0), "Row 3: blq is '1' but conc is '6.1'"),
+        (with_column("blq", 0, 1, 0, 0, 0, 0), "Row 3: conc is '6.1', but is marked"),
         (with_column("Concentration", *[1] * 6), "Two columns hold the conc"),
         (with_column("note", '"oops', *[""] * 5), "Row 2: is a quotation mark"),
         (CLEAN.replace("time", "time (min)"), "must be in h"),
         (CLEAN.replace("dose", "dose_mg"), "must be in mg/kg"),
         (CLEAN.replace("\n", "\nmin,mg/L,mg/kg\n", 1), "Row 2: time must be"),
+        (with_column("notes", "fasting", '"', '"', "", "", ""), "Row 3: is a quotation mark"),
+        ("min,mg/L,mg/kg\n" + CLEAN, "Row 1, above the header, says 'min'"),
+        ("All doses by IV bolus\n" + CLEAN, "Row 1, above the header"),
+        (with_column("UoM", *["µmol/L"] * 6), "only h, mg/L and mg/kg"),
+        (with_column("notes", "", "in ng/mL", *[""] * 4), "only h, mg/L and mg/kg"),
+        (with_column("given", *["q12h"] * 6), "Row 2: the column given"),
+        (with_column("tau", *[12] * 6), "Row 2: the column tau"),
+        ("time,conc,dose\n-0.5,0,0\n0,,4\n1,6.1,4\n", "Row 4: this sample has the same dose"),
+        ("time,conc,dose\n0,,4\n1,6.1,\n1,5,6.9,\n", "Row 4: is 1,5 one number"),
+        ("time,conc,dose\n08.00,,4\n09.30,6.1,\n", "Row 2: time is 08.00"),
+        ("time,conc,dose,route\n0,,4,\n1,6.1,,iv\n", "Row 3 has a route but no dose"),
+        (CLEAN.replace("6.1", "6_1"), "Row 3: conc must be"),
         ("time conc dose\n0 4\n1 6.1\n", "Row 2 has 2 cells for 3 columns"),
         (CLEAN.replace("6.1", "-1"), "Row 3: conc"),
         (CLEAN.replace("6.1", ">20"), "Row 3: conc"),
@@ -181,3 +197,10 @@ def test_a_dataframe():
 def test_an_ambiguous_table_names_its_row(text, message):
     with pytest.raises(ValueError, match=message):
         data.read_record(StringIO(text))
+
+
+def test_patients_in_an_index_and_a_second_limit_are_stopped():
+    with pytest.raises(ValueError, match="column index varies"):
+        data.read_record(pd.read_csv(StringIO(CLEAN)).set_axis([*"AAABBB"]))
+    with pytest.raises(ValueError, match="Row 7: lloq is 1"):
+        data.read_record(with_column("lloq", *[1] * 6).replace("<0.5", "BLQ"), limit=0.5)

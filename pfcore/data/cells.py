@@ -6,17 +6,22 @@ from collections.abc import Callable
 from io import StringIO
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import charset_normalizer
 import pandas as pd
+from bs4.dammit import UnicodeDammit
 
 Rows = dict[int, list[str]]
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def cells(source: Any, is_header: Callable[[list[str]], bool]) -> tuple[list[str], Rows, str]:
-    """The header, the rows below it, and the separator. A file's rows are numbered by line."""
+class Table(NamedTuple):
+    header: list[str]
+    rows: Rows  # a file's are numbered by line
+    separator: str = ""
+    title: str = ""  # whatever stands above the header
+
+
+def cells(source: Any, is_header: Callable[[list[str]], bool]) -> Table:
     if isinstance(source, str | PathLike) and not re.search("[\r\n]", str(source)):
         source = Path(source).expanduser().read_bytes()
     elif hasattr(source, "read"):
@@ -24,21 +29,20 @@ def cells(source: Any, is_header: Callable[[list[str]], bool]) -> tuple[list[str
     if isinstance(source, str | bytes):
         return _from_text(source if isinstance(source, str) else _decoded(source), is_header)
     frame = pd.DataFrame(source)
-    frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
+    if any(frame.index.names) or not (frame.index.is_unique or frame.index.dtype == int):
+        frame = frame.reset_index(allow_duplicates=True)  # it may hold the times, or the patients
     rows = ([str(cell) for cell in row] for row in frame.itertuples(index=False))
-    return [str(name) for name in frame.columns], dict(enumerate(rows, start=1)), ""
+    return Table([str(name) for name in frame.columns], dict(enumerate(rows, start=1)))
 
 
 def _decoded(raw: bytes) -> str:
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ValueError("This is a workbook. Save it as CSV, or pass pandas.read_excel(file).")
-    text = charset_normalizer.from_bytes(raw, cp_isolation=ENCODINGS, threshold=1).best()
-    if text is None:
-        raise ValueError("This file is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV.")
-    return str(text)
+    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"])  # or what its BOM says
+    return text.unicode_markup or ""
 
 
-def _from_text(text: str, is_header: Callable) -> tuple[list[str], Rows, str]:
+def _from_text(text: str, is_header: Callable) -> Table:
     """The header is the first line that names the columns, and it shows what separates them."""
     if not text.strip():
         raise ValueError("The table is empty. Its first line names the columns: time,conc,dose.")
@@ -48,9 +52,9 @@ def _from_text(text: str, is_header: Callable) -> tuple[list[str], Rows, str]:
             header = _split([line], separator)
             if header and is_header(header[1]):
                 rows = {top + n: row for n, row in _split(lines[top:], separator, top).items()}
-                return rows.pop(top + 1), rows, separator
+                return Table(rows.pop(top + 1), rows, separator, "\n".join(lines[:top]))
     first = next((line for line in lines if re.search("time|conc|dose", line, re.I)), lines[0])
-    return [first[:200]], {}, ""
+    return Table([first[:200]], {})
 
 
 def _split(lines: list[str], separator: str, top: int | None = None) -> Rows:
@@ -60,6 +64,8 @@ def _split(lines: list[str], separator: str, top: int | None = None) -> Rows:
     reader, rows, start = csv.reader((f"{line.rstrip()}\n" for line in lines), **dialect), {}, 1
     try:
         for row in reader:
+            if any(cell.partition("\n")[2].count(separator) > 1 for cell in row):
+                raise csv.Error("a quoted cell has swallowed the next row")
             rows[start], start = row, reader.line_num + 1
     except csv.Error as error:
         raise ValueError(

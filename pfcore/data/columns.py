@@ -5,20 +5,35 @@ from collections.abc import Collection
 
 Row = dict[str, str]
 REQUIRED = ("time", "conc", "dose")
-UNDERSTOOD = (*REQUIRED, "route", "evid", "mdv", "blq")
-SYNONYMS = {"concentration": "conc", "reading": "conc", "bql": "blq", "bloq": "blq", "cens": "blq"}
+UNDERSTOOD = (*REQUIRED, "route", "evid", "mdv", "blq", "lloq")
+SYNONYMS = {
+    "concentration": "conc",
+    "reading": "conc",
+    "bql": "blq",
+    "bloq": "blq",
+    "cens": "blq",
+    "loq": "lloq",
+}
 UNITS = {
     "time": ("h", "hr", "hrs", "hour", "hours"),
-    "conc": ("mg/L", "µg/mL", "ug/mL", "mcg/mL"),
+    "conc": ("mg/L", "mg L-1", "µg/mL", "ug/mL", "mcg/mL"),
     "dose": ("mg/kg",),
 }
 NO = {"", "0", "0.0", "no", "n", "false"}
-EMPTY = {"", ".", "-", "–", "—", "na", "n/a", "nan", "none", "<na>"}
+EMPTY = {"", ".", "-", "–", "—", "na", "n/a", "nan", "none", "<na>", "#n/a"}
 
 NOTES = re.compile(r"(note|comment|remark)s?")
 PATIENTS = re.compile(r".*(subj|patient).*|(pat|pt)?.?id")
 # These change a row's meaning even if they are the same in every row.
-ACTIVE = re.compile(r"addl|ii|ss|rate|dur(ation)?|t?inf(usion)?.*|(excl|ignor|omit|censor).*")
+ACTIVE = re.compile(
+    r"addl|ii|ss|rate|tau|iv|bolus|t?inf(usion)?.*|.*doses"
+    r"|(dur|excl|ignor|omit|censor|freq|regimen|interval|steady|dos[ei]).*"
+)
+REGIMENS = re.compile(r"q ?\d+ ?h|[btq]\.?i?\.?d\.?")
+OTHER_UNITS = re.compile(
+    r"\b([npuμ]g|mcg|[mnuμ]mol) ?/ ?l\b|\b[mnp]g ?/ ?[md]l\b|\bin (min|days)"
+    r"|^(min(ute)?s?|days?|mg|[nuμ]m)$"
+)
 OTHER_ROUTES = re.compile(r"\b(i\.?[vm]|s\.?c|bolus|(infus|intra[vm]|subcut|inject)\w*)\b")
 
 
@@ -40,6 +55,17 @@ def name_and_unit(heading: str) -> tuple[str, str]:
 
 def is_header(headings: list[str]) -> bool:
     return set(REQUIRED) <= {name_and_unit(heading)[0] for heading in headings}
+
+
+def check_title(title: str) -> None:
+    """The lines above the header are not read, so they must not change its meaning."""
+    for n, line in enumerate(title.casefold().splitlines(), start=1):
+        parts = [line, *map(str.strip, re.split(r"[,;\t|]", line))]
+        for found in filter(None, [OTHER_ROUTES.search(line), *map(OTHER_UNITS.search, parts)]):
+            raise ValueError(
+                f"Row {n}, above the header, says {found[0]!r}. Only h, mg/L and mg/kg are read, "
+                "and a route only from a column called route. Then delete that row."
+            )
 
 
 def understood(
@@ -70,8 +96,10 @@ def understood(
             )
         if name not in UNDERSTOOD:
             others[j] = values
-        elif name in UNITS and unit and not _is_unit(unit, name):
-            raise ValueError(f"The column {heading!r} must be in {UNITS[name][0]}. Convert it.")
+        elif unit and (like := name.replace("lloq", "conc")) in UNITS and not _is_unit(unit, like):
+            raise ValueError(
+                f"The column {heading!r} must be in {UNITS[like][0]}, and say no more."
+            )
         else:
             columns[name] = values
 
@@ -92,9 +120,11 @@ def _doubt(heading: str, values: dict[int, str], rows: dict[int, Row]) -> str | 
         found = f"Row {n}: the column {heading} has {value!r}"
         if rows[n]["dose"] not in NO and not rows[n]["route"] and OTHER_ROUTES.search(value):
             return f"Row {n} names a route under {heading}. Write it in a column called route."
-        if "unit" in name and not any(_is_unit(value, column) for column in UNITS):
+        if any(_is_unit(value, column) for column in UNITS):
+            continue
+        if "unit" in name or OTHER_UNITS.search(value):
             return f"{found}, but only h, mg/L and mg/kg are read. Convert the numbers."
-        if ACTIVE.fullmatch(name) and value not in NO:
+        if REGIMENS.fullmatch(value) or (ACTIVE.fullmatch(name) and value not in NO):
             return (
                 f"{found}, which is not supported. Write each dose on its own row, and delete any "
                 "row that is to be left out. There are no infusions."
@@ -107,7 +137,8 @@ def _doubt(heading: str, values: dict[int, str], rows: dict[int, Row]) -> str | 
         )
     numbering = name in ("column 1", "unnamed: 0") and all(map(str.isdigit, distinct))
     constant = len(distinct) <= 1 or distinct <= NO
-    if constant or "unit" in name or NOTES.fullmatch(name):
+    units = all(any(_is_unit(value, column) for column in UNITS) for value in filled.values())
+    if constant or units or NOTES.fullmatch(name):
         return None
     if numbering and len(distinct) == len(values):
         return None

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from itertools import pairwise
 from typing import Any
 
-from pfcore.data.columns import NO, UNITS, Row, is_header, understood
+from pfcore.data.columns import NO, UNITS, Row, check_title, is_header, understood
 from pfcore.data.records import Dose, Reading, Record
 
 BELOW_LIMIT = {"blq", "bql", "bloq", "<loq", "<lloq"}
@@ -27,7 +27,8 @@ def read_record(source: Any, limit: float | None = None, *, ignore: Collection[s
 
     if limit is not None and not 0 < limit < math.inf:
         raise ValueError(f"limit is the assay's limit of quantification, in mg/L; got {limit!r}.")
-    header, table, separator = cells(source, is_header)
+    header, table, separator, title = cells(source, is_header)
+    check_title(title)
     rows = understood(header, table, [ignore] if isinstance(ignore, str) else ignore)
     numbers = [row[column] for row in rows.values() for column in UNITS]
     commas = any("," in text and not re.fullmatch(THOUSANDS.format(","), text) for text in numbers)
@@ -41,7 +42,10 @@ def read_record(source: Any, limit: float | None = None, *, ignore: Collection[s
                 continue
             time, reading, dose = events[n] = _event(row, limit, commas)
             if dose and time in doses:
-                raise ValueError(f"row {doses[time][0]} has a dose at the same time. Merge them")
+                raise ValueError(
+                    f"row {doses[time][0]} has a dose at the same time. Is one a repeat, a slip or "
+                    "another patient's? If not, add them up"
+                )
         except ValueError as error:
             raise ValueError(f"Row {n}: {error}.") from None
         readings.setdefault(time, []).extend([reading] if reading else [])
@@ -51,6 +55,13 @@ def read_record(source: Any, limit: float | None = None, *, ignore: Collection[s
     if not doses:
         raise ValueError("The table has no dose. Put each on the row for the time it was given.")
     _query_shared_rows(events, rows, separator)
+    stray = [
+        n for n in rows if rows[n]["dose"] in NO and rows[n]["route"] not in ("", "oral", "po")
+    ]
+    if stray and not all(rows[n]["route"] for n, _ in doses.values()):
+        raise ValueError(
+            f"Row {stray[0]} has a route but no dose. Write each route beside its dose."
+        )
     for time, (n, dose) in doses.items():
         if dose.route == "bolus" and readings[time]:
             raise ValueError(
@@ -86,16 +97,21 @@ def _event(
 
 
 def _reading(row: Row, limit: float | None, commas: bool) -> Reading | None:
-    text, flag = row["conc"], row["blq"]
+    text, flag = re.sub("^(≤|<=)", "<", row["conc"]), row["blq"]
     below = text.replace(" ", "") in BELOW_LIMIT
     if flag not in NO and not (below or text.startswith("<")):
         if flag not in ("1", "1.0", "yes", "y", "true") or text not in NO:
-            raise ValueError(f"blq is {flag!r} but conc is {text!r}. Write a censored conc as <0.1")
+            raise ValueError(
+                f"conc is {text!r}, but is marked {flag!r} for censored. Write it as <0.1"
+            )
         below = True
     if below:
-        if limit is None:
+        own = _number("conc", row["lloq"], commas) if row["lloq"] else limit
+        if limit not in (None, own):
+            raise ValueError(f"lloq is {own:g}, but limit={limit:g} was passed. Keep one")
+        if own is None:
             raise ValueError("BLQ needs the assay's limit. Pass limit=, or write <0.1")
-        return Reading(limit, censored=True)
+        return Reading(own, censored=True)
     if not text:
         return None
     value = _number("conc", text.removeprefix("<"), commas)
@@ -106,8 +122,10 @@ def _number(column: str, text: str, commas: bool) -> float:
     """commas says that the table has shown itself to use the decimal comma."""
     if re.fullmatch(THOUSANDS.format(r"\." if commas else ","), text):
         raise ValueError(f"{column} is {text}. Is that a decimal mark, or does it mark thousands?")
+    if column == "time" and re.fullmatch(r"0\d[.,]?\d\d", text):
+        raise ValueError(f"time is {text}, like a clock's. Write the hours since the start, as 2.5")
     try:
-        value = float(text.replace(",", ".").replace("−", "-"))
+        value = float(text.replace(",", ".").replace("−", "-").replace("_", "?"))
     except ValueError:
         value = math.nan
     if not math.isfinite(value) or (value < 0 and column != "time"):
@@ -120,22 +138,25 @@ def _query_shared_rows(events: dict[int, tuple], rows: dict[int, Row], separator
     """A row with both a sample and a dose is often one of three slips."""
     both = {n: reading for n, (_, reading, dose) in events.items() if reading and dose}
     first = min(dose.time for *_, dose in events.values() if dose)
-    if all(dose for _, reading, dose in events.values() if reading):
-        for above, n in pairwise(events):
-            if n in both and rows[n]["dose"] == rows[above]["dose"]:
-                raise ValueError(
-                    f"Row {n}: every sample has the same dose as the row above. If it was given "
-                    "once, keep it only at that time. Otherwise put each dose on a row of its own."
-                )
+    everywhere = all(dose for _, reading, dose in events.values() if reading)
+    for above, n in pairwise(events):
+        soon = abs(events[n][0] - events[above][0]) < 6
+        if n in both and rows[n]["dose"] == rows[above]["dose"] and (everywhere or soon):
+            raise ValueError(
+                f"Row {n}: {'every' if everywhere else 'this'} sample has the same dose as the row "
+                "above. If it was given once, keep it only at that time. Otherwise put each dose "
+                "on a row of its own."
+            )
     for n in (n for n in both if events[n][0] > first):
-        conc, dose = rows[n]["conc"], rows[n]["dose"]
+        time, conc, dose = (rows[n][column] for column in UNITS)
         if both[n].value == 0:
             raise ValueError(
                 f"Row {n}: a dose comes with a conc of 0. If there was no sample, leave the cell "
                 "empty. If there was, write it as below the assay's limit, such as <0.1."
             )
-        if separator == "," and conc.isdigit() and dose.isdigit():
+        if separator == "," and conc.isdigit() and (dose.isdigit() or time.isdigit()):
+            pair = f"{conc},{dose}" if dose.isdigit() else f"{time},{conc}"
             raise ValueError(
-                f"Row {n}: is {conc},{dose} one number with a decimal comma? Then write "
-                f"{conc}.{dose}. If it is a sample and a dose, write the sample as {conc}.0."
+                f"Row {n}: is {pair} one number with a decimal comma? Then write it with a point. "
+                f"If this row has both a sample and a dose, write the sample as {conc}.0."
             )

@@ -144,6 +144,9 @@ class OneCompartment(Model):
             min([self.baseline / reach, *lows]),
             max(self.baseline * reach, 8 * max(levels)),
         )
+        observations = by_position("observations", observations)
+        samples = [r.value for y in observations if isinstance(y, tuple) for r in y]
+        most = max(most, 3 * max(samples, default=0))
         narrowest = min([0.04, *(self.drift * math.sqrt(action.hours) for action in actions)])
         points = min(MOST_POINTS, int(1.6 * math.log(most / least) / narrowest))
 

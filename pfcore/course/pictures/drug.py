@@ -62,7 +62,7 @@ class Concentrations(Picture):
             "widens between samples, and the grid filter's median and 90% interval at each sample.",
             columns=2, height=4.4, sharey=True, width_ratios=[1, 2.2],
         )  # fmt: skip
-        self.top, self.scale = top, (False, top)
+        self.top, self.scale, end = top, (False, top), end if end > start else start + 1
         _axes(self.ax, start, start + (end - start) / 8, top)
         _axes(self.axes[1], start, end, top)
         self.ax.xaxis.set_major_locator(MaxNLocator(4))
@@ -91,12 +91,10 @@ class Concentrations(Picture):
                 ax, record.times, Measured(middle, None, low, high), style.EXACT, size=4
             )
             _samples(ax, record)
-        last = "{1:.3g} ({0:.3g}–{2:.3g})".format(*quantiles[-1])
+        ends = np.round([quantiles[-1], [low[-1], middle[-1], high[-1]]], 4)
+        last, grid = ("{1:.3g} ({0:.3g}–{2:.3g})".format(*each) for each in ends)
         self.ax.set_title("The first hours")
-        ax.set_title(
-            f"Last: particles {last}, grid {middle[-1]:.3g} ({low[-1]:.3g}–{high[-1]:.3g})",
-            size=12,
-        )
+        ax.set_title(f"Last: particles {last}, grid {grid}", size=12)
 
 
 class HalfLife(Picture):
