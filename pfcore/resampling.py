@@ -28,9 +28,9 @@ def owners(weights: np.ndarray, points: np.ndarray, one_per_interval: bool = Fal
 
 @scheme
 def multinomial(weights: np.ndarray, rng: Generator) -> np.ndarray:
-    """N independent points: the scheme of the consistency theorem."""
+    """N independent points. This is the scheme that the course's proofs assume."""
     points = rng.random(weights.shape)
-    return owners(weights, points)
+    return owners(weights, points)  # the index of the particle whose stretch holds each
 
 
 @scheme

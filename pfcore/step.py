@@ -50,29 +50,29 @@ def advance(
     else:
         weighted, log_d = weight(propagated, log_g(old.particles, x))
 
-    # 3. Resample: turn weight into number.
-    resampled, ancestors, done, debt = resample(weighted, rng)
+    # 3. Resample: turn weight into number. Copy i is of particle ancestors[i].
+    resampled, ancestors, did, debt = resample(weighted, rng)
 
     # Keep the record. The estimate Z of the evidence is the product of the D's.
-    log_d = log_d + last.log_debt  # which is 0, except in an auxiliary filter
+    log_d = log_d + last.log_debt  # this debt is 0 until lesson 9's auxiliary filter
     t, log_z = last.t + 1, last.log_evidence + log_d
-    return Step(t, propagated, weighted, log_d, log_z, resampled, ancestors, done, debt)
+    return Step(t, propagated, weighted, log_d, log_z, resampled, ancestors, did, debt)
 
 
-def weight(cloud: Cloud, log_g: np.ndarray) -> tuple[Cloud, Any]:
+def weight(cloud: Cloud, log_scores: np.ndarray) -> tuple[Cloud, Any]:
     """Multiply each weight W by its g and divide by D = Σ W g. Also return log D."""
-    log_w = (cloud.log_weights + log_g).T  # .T gives each replicate a column
-    largest = peak(log_w)
+    log_w = (cloud.log_weights + log_scores).T  # .T matters only for many runs at once
+    largest = peak(log_w)  # the maximum
     log_w -= largest  # the largest weight is now 1, so the total cannot underflow
     w = np.exp(log_w)
-    total = np.add.reduce(w)
+    total = np.add.reduce(w)  # the sum, which is D / exp(largest)
     divisor = total + TINY  # so that weights that are all 0 stay 0
     w *= 1 / divisor
     log_w -= np.log(divisor)
     return Cloud(cloud.particles, w.T, log_w.T), largest + np.log(total)
 
 
-def copy_by_weight(cloud: Cloud, scheme: Callable, rng: Generator) -> tuple[Cloud, np.ndarray]:
+def copy_by_weight(cloud: Cloud, scheme: Callable, rng: Generator) -> tuple:
     """Draw N ancestors by their weights, and give the copies equal weights."""
     ancestors = scheme(cloud.weights, rng)
     return Cloud.equally_weighted(cloud.copies(ancestors), ancestors.shape), ancestors
