@@ -50,6 +50,7 @@ class OnlineFilter:
         except BaseException:
             for block, last, state in saved:
                 block.last, block.guard.bit_generator.state = last, state
+                block.guard.forget()
             raise
         return self.last
 

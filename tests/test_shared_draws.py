@@ -173,6 +173,14 @@ def jumps(x, rng, chance=0.01):
     return x
 
 
+class Simulator:
+    def noise(self):
+        return OWN.normal()
+
+    def __call__(self, x, rng):
+        return x + self.noise()
+
+
 def positive_speed(x, rng):
     while (speed := rng.normal()) < 0:
         pass
@@ -209,6 +217,8 @@ def one_kick_for_those_beyond(x, rng):
         (lambda x, rng: np.column_stack([rng.normal(x[:, 0]), x[:, 1] + stats.norm.rvs()]), None),
         (lambda x, rng: rng.normal(x + 5 * (rng.random() < 0.001)), None),
         (lambda x, rng: rng.normal(x) + rng.normal(size=100).sum(), None),
+        (lambda x, rng: x + sum(random.random() for _ in range(12)), None),
+        (Simulator(), None),
         (positive_speed, None),
         (one_drift_for_a_loop, None),
         (lambda x, rng: one_kick_for_those_beyond(x + 1, rng), None),
@@ -333,3 +343,12 @@ def test_a_simulator_built_for_exactly_n_rows(replicates, rng):
         assert np.isfinite(pf.run(simulator(honest), 30, rng=rng, replicates=replicates).ess).all()
     with pytest.raises(ValueError, match="same random draw"):
         pf.run(simulator(lambda x, rng: x + rng.normal()), 30, rng=rng, replicates=replicates)
+
+
+@pytest.mark.parametrize("transition", [lambda x, rng: x + rng.normal(), Simulator()])
+def test_an_online_filter_refuses_the_same_update_again(transition):
+    live = pf.OnlineFilter(walk(transition=transition), 20, rng=0)
+    live.update(0.0)
+    for _ in range(2):
+        with pytest.raises(ValueError, match="same random draw"):
+            live.update(0.0)

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from inspect import getclosurevars
+from inspect import getclosurevars, iscode, isroutine
 from random import Random, getstate
 from typing import Any
 
@@ -29,12 +29,13 @@ class Guard(Generator):
 
     def __init__(self, bits: Any, tamper: tuple = (None, 0, None)) -> None:
         super().__init__(bits)
-        self.plain, self.tamper = (
-            Generator(bits),
-            tamper,
-        )  # a line, which of its draws, which extreme
+        self.plain, self.hidden = Generator(bits), False  # hidden: it draws from elsewhere too
+        self.tamper = tamper  # a line, which of its draws to change, and to which extreme
         self.lines: dict[tuple, list] = defaultdict(list)
-        self.cleared, self.hidden, self.t = dict[tuple, float](), False, -1
+        self.forget()
+
+    def forget(self) -> None:
+        self.cleared, self.t = dict[tuple, float](), -1  # until when each line needs no look
 
     def watch(self, sampler: Callable, t: int, old: np.ndarray) -> np.ndarray:
         self.given, self.used = old.shape, False
@@ -46,15 +47,10 @@ class Guard(Generator):
         first, self.t = t != self.t, t  # the first of this step's replicates
         before = t == 1 and first and {"random", "rvs"} & _names(sampler) and _global_state()
         x = self.watch(sampler, t, old)
-        if before and before != _global_state():
-            self.hidden = True
+        self.hidden = self.hidden or (bool(before) and before != _global_state())
         unseen = first and (self.hidden or (not self.used and DRAWS & _names(sampler)))
         shared = unseen and _copies_move_as_one(sampler, t, old)
-        for line in self.lines:
-            shared = shared or (
-                self.cleared.get(line, -1) < t and self._shares(sampler, t, old, line)
-            )
-        if shared:
+        if shared or (self.lines and any(self._shares(sampler, t, old, at) for at in self.lines)):
             raise ValueError(
                 f"{where(sampler, t)} gives every particle the same random draw, so more "
                 "particles would not help. Draw once for each: rng.normal(0, 1, size=x.shape), or "
@@ -63,6 +59,8 @@ class Guard(Generator):
         return x
 
     def _shares(self, sampler: Callable, t: int, old: np.ndarray, line: tuple) -> bool:
+        if self.cleared.get(line, -1) >= t:
+            return False
         self.cleared[line] = t  # if its numbers have no effect now, look again at the next step
         rows = max(64, min(4 * self.lines[line][-1], 2**18 / old[:1].size))
         for copies in (max(3, int(rows / len(old))), 1):
@@ -96,17 +94,14 @@ def _watched(name: str, draw: Callable) -> Callable:
         line: tuple = (frame.f_lasti,)
         while frame.f_code is not call.__code__ and frame.f_back:  # a line, and how it was reached
             frame, line = frame.f_back, (line, id(frame.f_code), frame.f_lineno)
-        wide = name == "integers" and any(
-            isinstance(v, int | np.integer) and v > 9999 for v in given
-        )
-        if wide or name in ("spawn", "bytes"):
+        wide = any(isinstance(v, int | np.integer) and v > 9999 for v in given)
+        if (name == "integers" and wide) or name in ("spawn", "bytes"):
             self.hidden = True  # a seed, for a generator that we cannot see
         elif size := getattr(drawn, "size", 1):
             self.lines[line].append(size * np.mean(given[0]) if name in COUNTS else size)
         if self.tamper[:2] == (line, len(self.lines.get(line, []))):
-            return _extreme(
-                partial(draw, Generator(SFC64(0)), *arguments, **keywords), self.tamper[2]
-            )
+            again = partial(draw, Generator(SFC64(0)), *arguments, **keywords)
+            return _extreme(again, self.tamper[2])
         return drawn
 
     return method
@@ -141,7 +136,10 @@ def _names(function: Any, depth: int = 4) -> set[str]:
     if isinstance(function, Move | partial):
         return _names(function.func, depth)
     with suppress(TypeError, ValueError):  # it is not written in Python
-        inner, outer, *_ = getclosurevars(function)
-        used = filter(callable, [*inner.values(), *outer.values()] if depth else [])
-        return {*function.__code__.co_names}.union(*(_names(f, depth - 1) for f in used))
+        function = function if isroutine(function) else function.__call__
+        (inner, outer, *_), code = getclosurevars(function), function.__code__
+        names = {name for c in [code, *code.co_consts] if iscode(c) for name in c.co_names}
+        methods = (getattr(type(getattr(function, "__self__", 0)), name, 0) for name in names)
+        used = filter(callable, [*inner.values(), *outer.values(), *methods] if depth else [])
+        return names.union(*(_names(f, depth - 1) for f in used))
     return set()
