@@ -328,3 +328,10 @@ def test_the_asymptotic_variance_is_the_same_just_past_the_reach_of_fractions():
     )
     assert short.weighted.dtype == object
     assert np.allclose(long.weighted[:100], short.weighted.astype(float), rtol=1e-6)
+
+
+def test_a_very_surprising_reading_beside_a_state_that_is_never_visited():
+    """In floats that state's term is 0 × ∞."""
+    p, M = Fraction(1, 10**160), [["1/3", "2/3", 0]] * 3
+    flow = FiniteFeynmanKac([1 - p, p, 0], [M] * 100, [[0, 1, 1]] + [None] * 100)
+    assert np.allclose(asymptotic_variance(flow, [0, 1, 0]).weighted[1:], 2 / 9, rtol=1e-9)

@@ -70,7 +70,8 @@ def _carried(flow: FiniteFeynmanKac, phi: Array, numbers: Callable) -> tuple[Arr
         weighted = abs(h @ now @ h)
         table.append((weighted, weighted + (0 if g is None else eta @ h**2), abs(now.sum())))
         astray = not np.allclose(eta.astype(float), flow.filter[t].astype(float), 1e-6, 1e-290)
-        largest = np.inf if astray else max(largest, abs(now).max())  # floats may have underflowed
+        size = abs(now).max()  # floats may have underflowed, or given NaN
+        largest = np.inf if astray or size != size else max(largest, size)
     return np.array(table).T, largest
 
 
