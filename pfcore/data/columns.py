@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 
 Row = dict[str, str]
 REQUIRED = ("time", "conc", "dose")
@@ -22,6 +23,7 @@ UNITS = {
 NO = {"", "0", "0.0", "no", "n", "false"}
 EMPTY = {"", ".", "-", "–", "—", "na", "n/a", "nan", "none", "<na>", "#n/a"}
 
+PUNCTUATION = re.compile(r"[\W_]")
 NOTES = re.compile(r"(note|comment|remark)s?")
 PATIENTS = re.compile(r".*(subj|patient).*|(pat|pt)?.?id")
 # These change a row's meaning even if they are the same in every row.
@@ -64,7 +66,7 @@ def check_title(title: str) -> None:
         for found in filter(None, [OTHER_ROUTES.search(line), *map(OTHER_UNITS.search, parts)]):
             raise ValueError(
                 f"Row {n}, above the header, says {found[0]!r}. Only h, mg/L and mg/kg are read, "
-                "and a route only from a column called route. Then delete that row."
+                "and a route only from a column called route. Put that right, and delete the row."
             )
 
 
@@ -120,7 +122,7 @@ def _doubt(heading: str, values: dict[int, str], rows: dict[int, Row]) -> str | 
         found = f"Row {n}: the column {heading} has {value!r}"
         if rows[n]["dose"] not in NO and not rows[n]["route"] and OTHER_ROUTES.search(value):
             return f"Row {n} names a route under {heading}. Write it in a column called route."
-        if any(_is_unit(value, column) for column in UNITS):
+        if _is_unit(value, *UNITS):
             continue
         if "unit" in name or OTHER_UNITS.search(value):
             return f"{found}, but only h, mg/L and mg/kg are read. Convert the numbers."
@@ -137,7 +139,7 @@ def _doubt(heading: str, values: dict[int, str], rows: dict[int, Row]) -> str | 
         )
     numbering = name in ("column 1", "unnamed: 0") and all(map(str.isdigit, distinct))
     constant = len(distinct) <= 1 or distinct <= NO
-    units = all(any(_is_unit(value, column) for column in UNITS) for value in filled.values())
+    units = all(_is_unit(value, *UNITS) for value in filled.values())
     if constant or units or NOTES.fullmatch(name):
         return None
     if numbering and len(distinct) == len(values):
@@ -151,9 +153,14 @@ def _doubt(heading: str, values: dict[int, str], rows: dict[int, Row]) -> str | 
     )
 
 
-def _is_unit(text: str, column: str) -> bool:
-    known = {re.sub(r"[\W_]", "", unit.casefold()) for unit in UNITS[column]}
-    return re.sub(r"[\W_]", "", text) in known
+def _is_unit(text: str, *columns: str) -> bool:
+    """Is it a way to write the unit of one of these columns?"""
+    return PUNCTUATION.sub("", text) in _spellings(columns)
+
+
+@cache
+def _spellings(columns: tuple[str, ...]) -> set[str]:
+    return {PUNCTUATION.sub("", unit.casefold()) for column in columns for unit in UNITS[column]}
 
 
 def _padded(row: list[str], width: int) -> list[str]:
