@@ -1,5 +1,6 @@
 """Call the user's functions: on one replicate at a time, on private data, and check the answers."""
 
+import re
 import reprlib
 from collections.abc import Callable
 from copy import deepcopy
@@ -10,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-HINTS = {  # part of an error's text, and its likely cause
-    "read-only": "It may not edit particles, or an array that it has already returned.",
+HINTS = {  # a pattern in an error's text, and its likely cause
+    "read-only|writable": "It may not edit particles, or an array that it has already returned.",
     "positional argument": "A transition takes a third argument just when you pass actions=.",
     "valid indices": "A table's row arrives as an array, read by position: y[1], not y['B'].",
 }
@@ -40,6 +41,8 @@ class Move:
 
 
 class Potential(Move):
+    """A model's log-likelihood with one observation filled in."""
+
     def __call__(self, previous: Any, x: Any) -> Any:
         return self.func(private(self.data[0]), x)
 
@@ -91,7 +94,7 @@ def call(callback: Callable, t: int | None, *arguments: Any) -> Array:
     try:
         returned = callback(*arguments)
     except Exception as error:
-        hints = [hint for sign, hint in HINTS.items() if sign in str(error)]
+        hints = [hint for sign, hint in HINTS.items() if re.search(sign, str(error))]
         error.add_note(" ".join([f"Raised by {where(callback, t)}.", *hints]))
         raise
     if type(returned) is Array:

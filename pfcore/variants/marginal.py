@@ -175,9 +175,10 @@ def rao_blackwellised(
 
     start, move = (made_of(f, model.transition) for f in (initial_regime, next_regime))
     data = [(y, *action) for y, action in zip(ys[1:], moves, strict=True)]
+    call = "next_regime(r, rng{:.0})"  # errors leave out y, which the user's function never sees
     return Marginalised(
         start,
-        [Aimed(move, "next_regime(r, rng{:.0})", each) for each in data],
+        [Aimed(move, call, each) for each in data],
         [None if y is None else rowwise(lambda old, x: x[:, -1]) for y in ys],
         shared_draws=model.shared_draws,
         sampled_columns=model.regime_size,
